@@ -1,0 +1,154 @@
+"""`Shape`: an outline that has been checked."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Literal, NoReturn, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._errors import ShapeError
+
+MAX_POINTS = 10_000_000
+
+# Ends further apart than this many of the longest step were not meant to be joined.
+OPEN_GAP = 10.0
+
+
+class Shape:
+    """A closed outline or an open curve.
+
+    Input is checked here, once: anything that is a `Shape` can be scored. Shapes are immutable.
+
+    Parameters
+    ----------
+    points
+        Rows of x, y in order along the outline, from any start and in either direction.
+        OpenCV's (n, 1, 2) layout is accepted.
+    closed
+        Whether the last point joins the first. `None` decides from the points: open if the gap
+        between the ends is over 10 times the longest step.
+    id
+        The name under which the shape appears in results.
+    meta
+        Attributes that travel with the shape to the results.
+    y_down
+        Whether y grows downward, as in an image. `None` means "as the other shape".
+    axes
+        ``"yx"`` for rows of (row, column), as scikit-image gives. Read as x, y they would be the
+        mirror image.
+
+    Raises
+    ------
+    ShapeError
+        If the points are not an outline.
+
+    Examples
+    --------
+    >>> Shape([(0, 0), (4, 0), (0, 3)], id="triangle")
+    <Shape 'triangle': closed, 3 points>
+    """
+
+    __slots__ = ("closed", "id", "meta", "points", "y_down")
+
+    points: NDArray[np.float64]
+    closed: bool
+    id: str | None
+    meta: Mapping[str, Any]
+    y_down: bool | None
+
+    def __init__(
+        self,
+        points: ArrayLike,
+        *,
+        closed: bool | None = True,
+        id: str | None = None,
+        meta: Mapping[str, Any] | None = None,
+        y_down: bool | None = None,
+        axes: Literal["xy", "yx"] = "xy",
+    ) -> None:
+        if axes not in ("xy", "yx"):
+            raise ShapeError(f'axes must be "xy" or "yx", not {axes!r}')
+        try:
+            xy = _as_rows(points, axes)
+            closed = _ends_meet(xy) if closed is None else bool(closed)
+        except ValueError as error:
+            raise ShapeError(f"{'shape' if id is None else id}: {error}") from None
+        if axes == "yx" and y_down is None:
+            y_down = True
+        self._fill(xy, closed, id, meta, y_down)
+
+    def _fill(
+        self,
+        points: NDArray[np.float64],
+        closed: bool,
+        id: str | None,
+        meta: Mapping[str, Any] | None,
+        y_down: bool | None,
+    ) -> None:
+        points.flags.writeable = False
+        fill = object.__setattr__
+        fill(self, "points", points)
+        fill(self, "closed", closed)
+        fill(self, "id", None if id is None else str(id))
+        fill(self, "meta", {} if meta is None else dict(meta))
+        fill(self, "y_down", None if y_down is None else bool(y_down))
+
+    @classmethod
+    def _checked(
+        cls,
+        points: NDArray[np.float64],
+        closed: bool,
+        id: str | None,
+        meta: Mapping[str, Any] | None,
+        y_down: bool | None,
+    ) -> Self:
+        """A shape from parts that were a `Shape` before, so need no second check."""
+        shape = object.__new__(cls)
+        shape._fill(points, closed, id, meta, y_down)
+        return shape
+
+    def renamed(self, id: str | None, meta: Mapping[str, Any] | None = None) -> Self:
+        """The same outline under another id and, if given, other metadata."""
+        meta = self.meta if meta is None else meta
+        return self._checked(self.points, self.closed, id, meta, self.y_down)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"a Shape cannot be changed: make a new one to set {name!r}")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._checked, (self.points, self.closed, self.id, self.meta, self.y_down)
+
+    def __repr__(self) -> str:
+        name = "" if self.id is None else f" {self.id!r}"
+        return f"<Shape{name}: {'closed' if self.closed else 'open'}, {len(self.points)} points>"
+
+
+def _as_rows(points: ArrayLike, axes: str) -> NDArray[np.float64]:
+    """A private float64 copy of `points`, as rows of x, y."""
+    try:
+        given = np.asarray(points)
+        if given.dtype.kind in "bc":
+            raise ValueError(f"they are {given.dtype}")
+        rows = given.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"points must be pairs of real numbers ({error})") from None
+    if rows.size == 0:
+        raise ValueError("there are no points")
+    if rows.ndim == 3 and rows.shape[1] == 1:
+        rows = rows[:, 0]
+    if rows.ndim != 2 or rows.shape[1] != 2:
+        hint = ""
+        if rows.ndim == 2:
+            hint = ": transpose it" if len(rows) == 2 else ": keep the two columns that are x and y"
+        raise ValueError(f"points must be rows of x, y, but the array is {given.shape}{hint}")
+    if len(rows) > MAX_POINTS:
+        raise ValueError(f"{len(rows):,} points is over the limit of {MAX_POINTS:,} an outline")
+    return np.array(rows[:, ::-1] if axes == "yx" else rows, order="C")
+
+
+def _ends_meet(points: NDArray[np.float64]) -> bool:
+    with np.errstate(all="ignore"):  # NaN and overflow are reported by the check that follows
+        longest = np.hypot(*np.diff(points, axis=0).T).max(initial=0.0)
+        return not np.hypot(*(points[-1] - points[0])) > OPEN_GAP * longest
