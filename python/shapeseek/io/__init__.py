@@ -1,0 +1,6 @@
+"""Reading and writing outlines."""
+
+from ._read import Source, read, read_one
+from ._shapes import Omission, Shapes
+
+__all__ = ["Omission", "Shapes", "Source", "read", "read_one"]

@@ -1,0 +1,202 @@
+"""Telling the object in a picture from its backdrop.
+
+The backdrop is what lies along the border. A picture of two values is split between them. In any
+other, each pixel's distance from the backdrop's colour is cut at a level that suits what is there:
+halfway for a silhouette with soft edges, and just above the noise for a textured object.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import ShapeError
+from ._record import Backdrop
+
+# A value with this share of the border, and most corners, is the backdrop without more ado.
+CLEAR_BORDER = 0.85
+# When nothing else decides, light needs this share of the border to be the backdrop. Lower favours
+# dark objects that run off the picture; higher, light masks cropped to their bounding box.
+LIGHT_BORDER = 0.62
+# A piece under this share of its colour's area says nothing about which colour is the object.
+SLIGHT_PIECE = 0.02
+# The backdrop's noise reaches this many times its median deviation (5.4 sigma, if normal).
+NOISE_REACH = 8.0
+# How far blur and JPEG ringing reach from an edge, in pixels: one JPEG block.
+HALO = 8
+# Differences under this share of the object's contrast are faint.
+FAINT = 0.15
+
+
+class Foreground(NamedTuple):
+    """Where the objects are, and a word for the user if that was a close call."""
+
+    mask: NDArray[np.bool_]
+    doubt: str | None = None
+
+
+def foreground(pixels: NDArray[Any], backdrop: Backdrop | None) -> Foreground:
+    """Separate the objects of a (rows, columns) or (rows, columns, channels) picture."""
+    if pixels.ndim == 3 and pixels.shape[2] in (2, 4):
+        alpha, pixels = pixels[..., -1], pixels[..., :-1]
+        opaque = alpha > alpha.max() / 2
+        if not opaque.all():
+            if backdrop is None:
+                return Foreground(opaque)
+            return Foreground(opaque & foreground(pixels, backdrop).mask)
+    if pixels.ndim == 3 and (pixels[..., 1:] == pixels[..., :1]).all():
+        pixels = pixels[..., 0]
+
+    low, high = pixels.min(), pixels.max()
+    if not (np.isfinite(low) and np.isfinite(high)):
+        raise ShapeError("the image holds NaN or infinity")
+    if low == high:
+        raise ShapeError("the image is blank")
+    if backdrop is not None:
+        return Foreground(_apart_from(pixels, _colour(backdrop, pixels)))
+    if pixels.ndim == 2:
+        light = pixels == high
+        if np.count_nonzero(light) + np.count_nonzero(pixels == low) == pixels.size:
+            return choose_side(light)
+    colour, doubt = _border_colour(pixels)
+    return Foreground(_apart_from(pixels, colour), doubt)
+
+
+def choose_side(light: NDArray[np.bool_]) -> Foreground:
+    """Decide whether the light or the dark pixels of a two-tone picture are the object."""
+    edge = border(light)
+    share = np.count_nonzero(edge) / len(edge)
+    corners = sum(bool(light[row, column]) for row in (0, -1) for column in (0, -1))
+    if share >= CLEAR_BORDER and corners >= 3:
+        return Foreground(~light)
+    if share <= 1 - CLEAR_BORDER and corners <= 1:
+        return Foreground(light)
+
+    # An object that fills the picture is still one piece, and cuts the backdrop into several.
+    # Many objects, some of them on the border, differ from that in having islands among them.
+    (light_cut, light_islands), (dark_cut, dark_islands) = _pieces(light), _pieces(~light)
+    votes = (
+        np.sign(corners - 2) * (2 if corners in (0, 4) else 1)
+        + np.sign(share - 0.5)
+        + 4 * (light_cut - dark_cut)
+        + 2 * (dark_islands - light_islands)
+    )
+    if abs(votes) > 2 or (light_cut != dark_cut and votes):
+        return Foreground(~light if votes > 0 else light)
+    doubt = 'object and backdrop both run along the border; backdrop="dark" or "light" says which'
+    return Foreground(~light if share >= LIGHT_BORDER else light, doubt)
+
+
+def border(pixels: NDArray[Any]) -> NDArray[Any]:
+    """The pixels along the four sides."""
+    return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+
+
+def _pieces(mask: NDArray[np.bool_]) -> tuple[int, int]:
+    """1 or 0 for each of: the mask is several pieces, all on the border; it has an inland piece."""
+    from scipy import ndimage
+
+    labels, _ = ndimage.label(mask, np.ones((3, 3)))
+    areas = np.bincount(labels[mask], minlength=1)
+    on_border = np.isin(np.arange(len(areas)), border(labels))
+    islands = areas[~on_border].sum() > SLIGHT_PIECE * areas.sum()
+    several = areas[on_border].sum() - areas[on_border].max() > SLIGHT_PIECE * areas.sum()
+    return int(several and not islands), int(islands)
+
+
+def _colour(backdrop: Backdrop, pixels: NDArray[Any]) -> NDArray[np.float64]:
+    """The pixel value that the `backdrop` option stands for."""
+    if isinstance(backdrop, str) and backdrop in ("dark", "light"):
+        light = _light(pixels)
+        return _median(pixels[light if backdrop == "light" else ~light])
+    try:
+        if isinstance(backdrop, str):
+            from PIL import ImageColor
+
+            backdrop = ImageColor.getrgb(backdrop)[:3]
+        colour = np.asarray(backdrop, dtype=np.float64)
+        return colour.mean() if pixels.ndim == 2 else np.broadcast_to(colour, pixels.shape[2:])
+    except (TypeError, ValueError):
+        raise ShapeError(
+            f'backdrop must be "dark", "light", a pixel value or a colour, not {backdrop!r}'
+        ) from None
+
+
+def _border_colour(pixels: NDArray[Any]) -> tuple[NDArray[np.float64], str | None]:
+    edge = border(pixels)
+    colour = _median(edge)
+    span = float(pixels.max()) - float(pixels.min())
+    if np.mean(_distance(edge[None], colour) <= FAINT * span) >= CLEAR_BORDER:
+        return colour, None
+    # The object takes up much of the border. If one colour has all the corners, start from that.
+    corners = pixels[[0, 0, -1, -1], [0, -1, 0, -1]]
+    if (corners == corners[0]).all():
+        colour = corners[0].astype(np.float64)
+    unlike = _apart_from(pixels, colour)
+    if not unlike.any():
+        return colour, None
+    other = _median(pixels[unlike])
+    mask, doubt = choose_side(unlike if other.sum() > colour.sum() else ~unlike)
+    return _median(pixels[~mask]), doubt
+
+
+def _apart_from(pixels: NDArray[Any], colour: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """The pixels that are object, on a backdrop of `colour`."""
+    from scipy import ndimage
+
+    distance = _distance(pixels, colour)
+    if not distance.any():
+        raise ShapeError("the image is blank")
+    split = _otsu(distance)
+    strong = distance > split
+    if strong.all():
+        raise ShapeError("no part of the image has the backdrop's colour")
+    edge = border(distance)
+    quiet = edge[edge <= split] if (edge <= split).any() else distance[~strong]
+    noise = min(NOISE_REACH * float(np.median(quiet)), split)
+    loose = distance > noise
+    low, level, high = np.percentile(distance[strong], [10, 50, 90])
+
+    beyond_halo = loose & ~ndimage.maximum_filter(strong, 2 * HALO + 1)
+    even = high - low <= 2 * FAINT * level
+    if even and np.count_nonzero(beyond_halo) <= SLIGHT_PIECE * np.count_nonzero(strong):
+        return np.asarray(distance > level / 2)
+
+    # Textured. If its rim is faint, that is ringing or blur: cut at half of its faintest parts.
+    rim = loose & ~ndimage.minimum_filter(loose, 3)
+    core = ndimage.minimum_filter(loose, 2 * HALO + 1)
+    if rim.any() and core.any() and np.median(distance[rim]) < FAINT * np.median(distance[core]):
+        return np.asarray(distance > max(noise, float(np.percentile(distance[core], 5)) / 2))
+    return np.asarray(loose)
+
+
+def _distance(pixels: NDArray[Any], colour: NDArray[np.float64]) -> NDArray[np.float32]:
+    """Each pixel's largest difference from `colour` in any channel."""
+    distance = np.zeros(pixels.shape[:2], np.float32)
+    planes = np.moveaxis(np.atleast_3d(pixels), 2, 0)
+    for plane, value in zip(planes, np.atleast_1d(colour), strict=True):
+        difference = np.subtract(plane, value, dtype=np.float32)
+        np.maximum(distance, np.abs(difference, out=difference), out=distance)
+    return distance
+
+
+def _light(pixels: NDArray[Any]) -> NDArray[np.bool_]:
+    grey = pixels.astype(np.float32) if pixels.ndim == 2 else pixels.mean(axis=2, dtype=np.float32)
+    return np.asarray(grey > _otsu(grey))
+
+
+def _median(pixels: NDArray[Any]) -> NDArray[np.float64]:
+    if not len(pixels):
+        raise ShapeError("the image is blank")
+    return np.asarray(np.quantile(pixels.astype(np.float32), 0.5, axis=0, method="lower"), float)
+
+
+def _otsu(values: NDArray[np.float32]) -> float:
+    """The cut that maximises the variance between the two sides (Otsu 1979)."""
+    counts, edges = np.histogram(values, 256)
+    below = np.cumsum(counts, dtype=np.float64)
+    moment = np.cumsum(counts * np.arange(256.0))
+    spread = (moment[-1] * below - moment * below[-1]) ** 2
+    variance = spread / np.maximum(below * (below[-1] - below), 1)
+    best = np.flatnonzero(variance == variance.max())
+    return float(edges[1 + best[len(best) // 2]])

@@ -1,0 +1,77 @@
+"""The terms on which `read` and the formats talk: options go in, records come out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from .._errors import ShapeError
+
+Objects: TypeAlias = Literal["largest", "all", "labels"]
+Backdrop: TypeAlias = str | float | Sequence[float]
+
+
+class NoOutlines(ShapeError):
+    """A sound file or record that holds something other than outlines."""
+
+
+class BadLine(ShapeError):
+    """Damage at a known line of a text file."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"line {line}: {cause}")
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options of `read` that a format may consult. They are explained there."""
+
+    objects: Objects = "largest"
+    closed: bool | None = None
+    axes: Literal["xy", "yx"] = "xy"
+    backdrop: Backdrop | None = None
+    image_size: tuple[int, int] | None = None
+    lonlat: bool | None = None
+    columns: tuple[str, str] | None = None
+    id_column: str | Sequence[str] | None = None
+    decimal: Literal[".", ","] | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("objects", self.objects, ("largest", "all", "labels"))
+        check_choice("closed", self.closed, (None, True, False))
+        check_choice("axes", self.axes, ("xy", "yx"))
+        check_choice("decimal", self.decimal, (None, ".", ","))
+        for name, pair in (("image_size", self.image_size), ("columns", self.columns)):
+            if pair is not None and (not isinstance(pair, tuple | list) or len(pair) != 2):
+                raise ShapeError(f"{name} must be a pair, not {pair!r}")
+
+
+def check_choice(name: str, value: object, choices: Sequence[object]) -> None:
+    """Refuse an option that is none of `choices`."""
+    if value not in choices:
+        raise ShapeError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+class Part(NamedTuple):
+    """One outline within a record, not yet checked."""
+
+    points: ArrayLike
+    closed: bool | None  # None where the format does not say
+    label: str | None = None  # its value in a label image
+    meta: Mapping[str, Any] | None = None  # added to the record's
+    doubt: str | None = None  # a guess that the user should hear of
+
+
+@dataclass(frozen=True)
+class Record:
+    """A feature, an annotation, an ROI, a curve, an id in a table, or a whole picture.
+
+    `parts` is a function so that one damaged record can be skipped without losing its file.
+    """
+
+    parts: Callable[[], Sequence[Part]]
+    id: str | None = None
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    y_down: bool | None = None
+    where: str | None = None  # its place in the file, for messages
