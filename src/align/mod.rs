@@ -1,0 +1,4 @@
+//! Aligning two sequences of points, given how alike each pair of points is.
+
+pub mod segments;
+pub mod smith_waterman;

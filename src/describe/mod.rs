@@ -1,0 +1,4 @@
+//! Descriptors: what an outline looks like from each of its sampled points.
+
+pub mod across;
+pub mod local;

@@ -1,0 +1,18 @@
+//! Outlines and poses, in float64.
+
+mod check;
+mod key_points;
+mod outline;
+mod point;
+mod pose;
+mod rays;
+mod samples;
+mod start;
+
+pub use check::{Fault, check};
+pub use key_points::key_points;
+pub use outline::{Outline, edges, signed_area};
+pub use point::Point;
+pub use pose::{Flip, Freedom, Pose};
+pub use rays::nearest_crossings;
+pub use samples::Samples;

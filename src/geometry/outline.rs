@@ -1,0 +1,178 @@
+//! An outline as given, centred and scaled, and addressed by arc length.
+
+use super::Point;
+
+/// A polygon or polyline in its own frame: centred on the centroid of the curve, with a
+/// root-mean-square radius of 1. Both are integrals along the curve, so neither depends on how
+/// densely it was sampled.
+///
+/// A *position* is a share of the length, from the caller's first point in the caller's direction.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    /// No two neighbours are equal. A closed outline repeats its first vertex last.
+    vertices: Vec<Point>,
+    positions: Vec<f64>,
+    length: f64,
+    closed: bool,
+    centre: Point,
+    size: f64,
+}
+
+/// The edges of a polyline, and the one that closes it if it is `closed`.
+pub fn edges(points: &[Point], closed: bool) -> impl Iterator<Item = (Point, Point)> + '_ {
+    let closing = points.last().zip(points.first()).filter(|_| closed);
+    let steps = points.windows(2).map(|pair| (pair[0], pair[1]));
+    steps.chain(closing.map(|(&last, &first)| (last, first)))
+}
+
+/// The area of a polygon, positive if it runs from +x toward +y.
+pub fn signed_area(points: &[Point]) -> f64 {
+    edges(points, true).map(|(a, b)| a.cross(b)).sum::<f64>() / 2.0
+}
+
+impl Outline {
+    /// `points` must be finite and not all the same, as [`check`](super::check) makes sure.
+    pub fn new(points: &[Point], closed: bool) -> Self {
+        // Into the unit box first, so that no square overflows or loses its digits to an offset.
+        let origin = points[0];
+        let reach = |point: &Point| (point.x - origin.x).abs().max((point.y - origin.y).abs());
+        let extent = points.iter().map(reach).fold(0.0, f64::max);
+
+        let mut vertices = Vec::with_capacity(points.len() + 1);
+        let mut positions = Vec::with_capacity(points.len() + 1);
+        let (mut last, mut length) = (Point::default(), 0.0);
+        let (mut moment, mut inertia) = (Point::default(), 0.0);
+        vertices.push(last);
+        positions.push(0.0);
+        for &point in points[1..].iter().chain(closed.then_some(&origin)) {
+            let next = (point - origin) / extent;
+            let step = (next - last).length();
+            if step > 1e-12 {
+                length += step;
+                moment = moment + (last + next) * (step / 2.0);
+                inertia += (last.dot(last) + last.dot(next) + next.dot(next)) * step;
+                vertices.push(next);
+                positions.push(length);
+                last = next;
+            }
+        }
+
+        let centroid = moment / length;
+        let radius = (inertia / (3.0 * length) - centroid.dot(centroid)).sqrt();
+        vertices.iter_mut().for_each(|vertex| *vertex = (*vertex - centroid) / radius);
+        positions.iter_mut().for_each(|position| *position /= length);
+        Self {
+            vertices,
+            positions,
+            length: length / radius,
+            closed,
+            centre: origin + centroid * extent,
+            size: radius * extent,
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    /// The vertices in the outline's own frame. A closed outline repeats its first vertex last.
+    pub fn vertices(&self) -> &[Point] {
+        &self.vertices
+    }
+
+    /// The position of each of the [`vertices`](Self::vertices), from 0 to 1.
+    pub fn positions(&self) -> &[f64] {
+        &self.positions
+    }
+
+    /// The length, in the outline's own frame.
+    pub fn length(&self) -> f64 {
+        self.length
+    }
+
+    /// The origin of the outline's own frame, in the caller's coordinates.
+    pub fn centre(&self) -> Point {
+        self.centre
+    }
+
+    /// The unit of the outline's own frame, in the caller's units.
+    pub fn size(&self) -> f64 {
+        self.size
+    }
+
+    /// A point of the outline's own frame, in the caller's coordinates.
+    pub fn to_caller(&self, point: Point) -> Point {
+        self.centre + point * self.size
+    }
+
+    /// A position brought into 0 to 1: round a closed outline, or to the end of an open one.
+    pub fn wrap(&self, position: f64) -> f64 {
+        match position {
+            0.0..1.0 => position,
+            _ if self.closed => position - position.floor(),
+            _ => position.clamp(0.0, 1.0),
+        }
+    }
+
+    /// The signed length of the shorter way between two positions.
+    pub fn way(&self, from: f64, to: f64) -> f64 {
+        let way = to - from;
+        if self.closed { way - way.round() } else { way }
+    }
+
+    /// The point at a position.
+    pub fn at(&self, position: f64) -> Point {
+        let position = self.wrap(position);
+        self.on_edge(self.edge_at(position), position)
+    }
+
+    /// The points at many positions, quickly if each is near the one before.
+    pub fn along(&self, positions: impl Iterator<Item = f64>) -> Vec<Point> {
+        let mut edge = 0_usize;
+        let point = |position| {
+            let position = self.wrap(position);
+            let holds = |&edge: &usize| matches!(self.positions.get(edge..), Some([from, to, ..]) if (from..to).contains(&&position));
+            let near = [edge, edge + 1, edge.wrapping_sub(1), edge + 2, edge.wrapping_sub(2)];
+            edge = near.into_iter().find(holds).unwrap_or_else(|| self.edge_at(position));
+            self.on_edge(edge, position)
+        };
+        positions.map(point).collect()
+    }
+
+    fn edge_at(&self, position: f64) -> usize {
+        self.positions[1..self.positions.len() - 1].partition_point(|&at| at <= position)
+    }
+
+    fn on_edge(&self, edge: usize, position: f64) -> Point {
+        let (from, to) = (self.positions[edge], self.positions[edge + 1]);
+        let share = (position - from) / (to - from).max(f64::MIN_POSITIVE);
+        self.vertices[edge].lerp(self.vertices[edge + 1], share)
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+
+    pub fn polygon(corners: &[(f64, f64)]) -> Vec<Point> {
+        corners.iter().map(|&(x, y)| Point::new(x, y)).collect()
+    }
+
+    #[test]
+    fn a_square_has_its_closed_form_centre_and_size() {
+        let square = polygon(&[(1., 1.), (2., 1.), (3., 1.), (3., 3.), (3., 3.), (1., 3.)]);
+        let outline = Outline::new(&square, true);
+        assert!((outline.centre() - Point::new(2., 2.)).length() < 1e-12);
+        assert!((outline.size() - (4.0_f64 / 3.0).sqrt()).abs() < 1e-12);
+        let point = outline.to_caller(outline.at(-0.125));
+        assert!((point - Point::new(1., 2.)).length() < 1e-12);
+    }
+
+    #[test]
+    fn walking_finds_the_same_points_as_seeking() {
+        let outline = Outline::new(&polygon(&[(0., 0.), (5., 0.), (5., 1.), (0., 3.)]), true);
+        let positions = || (0..50).map(|i| 0.3 - f64::from(i) / 23.0);
+        let sought: Vec<_> = positions().map(|position| outline.at(position)).collect();
+        assert_eq!(outline.along(positions()), sought);
+    }
+}

@@ -1,0 +1,172 @@
+//! Evenly spaced, smoothed points of an outline: what every descriptor starts from.
+
+use super::start::start;
+use super::{Outline, Point, edges, signed_area};
+use crate::vectorized;
+
+/// Smoothing works on this many times the points asked for: enough that fine detail averages out
+/// and does not alias.
+const OVERSAMPLING: usize = 6;
+
+/// The Gaussian is cut off at this many standard deviations.
+const KERNEL_REACH: f64 = 3.0;
+
+/// Points in an outline's own frame. Closed ones run from +x toward +y, with the inside on their
+/// left, from a start that the shape fixes.
+#[derive(Clone, Debug)]
+pub struct Samples {
+    pub points: Vec<Point>,
+    /// Where on the outline each point came from. Not wrapped, so monotonic.
+    pub positions: Vec<f64>,
+    pub closed: bool,
+}
+
+impl Samples {
+    /// `count` points, evenly spaced along the outline once it is smoothed by a Gaussian whose
+    /// standard deviation is `smoothing` times its length.
+    pub fn new(outline: &Outline, count: usize, smoothing: f64) -> Self {
+        Self::dense(outline, count, smoothing).resampled(count)
+    }
+
+    /// The smoothed outline, finely enough to take `count` points from.
+    pub fn dense(outline: &Outline, count: usize, smoothing: f64) -> Self {
+        Self::unsmoothed(outline, count * OVERSAMPLING).smoothed(smoothing)
+    }
+
+    /// `count` points evenly spaced on the outline as given.
+    pub fn unsmoothed(outline: &Outline, count: usize) -> Self {
+        let closed = outline.is_closed();
+        let (first, step) = if closed {
+            let direction = signed_area(outline.vertices()).signum();
+            (start(outline, direction), direction / count as f64)
+        } else {
+            (0.0, 1.0 / (count - 1) as f64)
+        };
+        let positions: Vec<f64> = (0..count).map(|i| first + i as f64 * step).collect();
+        Self { points: outline.along(positions.iter().copied()), positions, closed }
+    }
+
+    /// Smoothed by a Gaussian whose standard deviation is `smoothing` times the number of points.
+    pub fn smoothed(mut self, smoothing: f64) -> Self {
+        let count = self.points.len();
+        let sigma = smoothing * count as f64;
+        let reach = ((KERNEL_REACH * sigma).ceil() as usize).min(count - 1);
+        if reach == 0 {
+            return self;
+        }
+        let bell = |tap: usize| (-0.5 * ((tap as f64 - reach as f64) / sigma).powi(2)).exp();
+        let weights: Vec<f64> = (0..=2 * reach).map(bell).collect();
+        let total: f64 = weights.iter().sum();
+        let padded: Vec<Point> =
+            (0..count + 2 * reach).map(|i| self.extended(i as isize - reach as isize)).collect();
+        self.points.fill(Point::default());
+        vectorized!(_ => {
+            for (tap, weight) in weights.iter().enumerate() {
+                let weight = weight / total;
+                for (sum, &point) in self.points.iter_mut().zip(&padded[tap..]) {
+                    *sum = *sum + point * weight;
+                }
+            }
+        });
+        self
+    }
+
+    /// `count` points evenly spaced along these, from the same first point. Spacing them after
+    /// smoothing keeps pixel steps and noise, which add length, from attracting points.
+    pub fn resampled(&self, count: usize) -> Self {
+        let lengths: Vec<f64> =
+            edges(&self.points, self.closed).map(|(a, b)| (b - a).length()).collect();
+        let spacing = lengths.iter().sum::<f64>() / (count - usize::from(!self.closed)) as f64;
+        let lap = (self.positions[1] - self.positions[0]).signum();
+        let (mut edge, mut walked) = (0, 0.0);
+        let sample = |i: usize| {
+            let distance = i as f64 * spacing;
+            while edge + 1 < lengths.len() && walked + lengths[edge] < distance {
+                walked += lengths[edge];
+                edge += 1;
+            }
+            let share = ((distance - walked) / lengths[edge].max(f64::MIN_POSITIVE)).min(1.0);
+            let from = self.positions[edge];
+            let to = self.positions.get(edge + 1).copied().unwrap_or(self.positions[0] + lap);
+            let point = self.points[edge].lerp(self.extended(edge as isize + 1), share);
+            (point, from + (to - from) * share)
+        };
+        let (points, positions) = (0..count).map(sample).unzip();
+        Self { points, positions, closed: self.closed }
+    }
+
+    /// The samples at some indices, in rising order.
+    pub fn select(&self, indices: &[usize]) -> Self {
+        let (points, positions) =
+            indices.iter().map(|&i| (self.points[i], self.positions[i])).unzip();
+        Self { points, positions, closed: self.closed }
+    }
+
+    /// The point at any index less than a length outside the samples: round a closed outline,
+    /// and by reflection through its end for an open one, which keeps a straight end straight.
+    pub fn extended(&self, index: isize) -> Point {
+        let count = self.points.len() as isize;
+        let at = |i: isize| self.points[i as usize];
+        match (index, self.closed) {
+            (..0, true) => at(index + count),
+            (..0, false) => at(0) * 2.0 - at(-index),
+            _ if index < count => at(index),
+            (_, true) => at(index - count),
+            (_, false) => at(count - 1) * 2.0 - at(2 * (count - 1) - index),
+        }
+    }
+
+    /// The steps into and out of each point.
+    pub fn steps(&self) -> impl Iterator<Item = (Point, Point)> + '_ {
+        self.points
+            .iter()
+            .zip(0..)
+            .map(|(&point, i)| (point - self.extended(i - 1), self.extended(i + 1) - point))
+    }
+
+    /// The unit tangent at each point: square to the bisector of the corner there.
+    pub fn tangents(&self) -> Vec<Point> {
+        self.steps().map(|(into, out)| (into.unit() + out.unit()).unit()).collect()
+    }
+
+    /// The signed turning angle at each point, in radians: positive where the outline is convex.
+    pub fn turning_angles(&self) -> Vec<f64> {
+        self.steps().map(|(into, out)| into.angle_to(out)).collect()
+    }
+
+    /// The enclosed area, kept above zero for an outline whose lobes cancel.
+    pub fn area(&self) -> f64 {
+        signed_area(&self.points).max(1e-6)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::outline::tests::polygon;
+    use super::*;
+
+    #[test]
+    fn samples_do_not_depend_on_start_or_direction() {
+        // A rectangle's corners tie, and are not all alike.
+        let mut corners = polygon(&[(0., 0.), (7., 0.), (7., 3.), (0., 3.)]);
+        let expected = Samples::new(&Outline::new(&corners, true), 30, 0.01);
+        for turn in 0..8 {
+            corners.rotate_left(1);
+            if turn == 4 {
+                corners.reverse();
+            }
+            let samples = Samples::new(&Outline::new(&corners, true), 30, 0.01);
+            for (a, b) in samples.points.iter().zip(&expected.points) {
+                assert!((*a - *b).length() < 1e-9);
+            }
+        }
+    }
+
+    #[test]
+    fn a_smoothed_line_keeps_its_ends_and_does_not_turn() {
+        let outline = Outline::new(&polygon(&[(0., 0.), (3., 4.)]), false);
+        let samples = Samples::new(&outline, 20, 0.05);
+        assert!((outline.to_caller(samples.points[19]) - Point::new(3., 4.)).length() < 1e-9);
+        assert!(samples.turning_angles().iter().all(|angle| angle.abs() < 1e-9));
+    }
+}

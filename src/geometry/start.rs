@@ -1,0 +1,42 @@
+//! A start that the shape itself fixes.
+//!
+//! Sampling half a step later can cost a polygon a quarter of its score against its own copy. So
+//! every closed outline is sampled from its vertex furthest from the centroid, which no pose,
+//! reflection, start, direction or density of the given points can move.
+
+use super::Outline;
+
+/// Radii this close are equal: wider than the rounding of float32 coordinates.
+const TIE: f64 = 1e-5;
+
+/// How far along the outline to look, to tell equally distant vertices apart. No value is near a
+/// simple fraction, where a regular polygon would look the same from every corner.
+const PROBES: [f64; 6] = [0.0731, 0.1913, 0.3119, 0.4337, 0.0277, 0.1361];
+
+/// The position to sample from, when travelling in `direction` (1 or -1).
+pub fn start(outline: &Outline, direction: f64) -> f64 {
+    let vertices = outline.vertices();
+    let mut tied: Vec<usize> = (0..vertices.len() - 1).collect();
+    keep_largest(&mut tied, |i| vertices[i].length());
+
+    // Looking both ways gives a shape and its mirror image the same start. What is still tied
+    // then has a mirror twin, and looking ahead alone tells the two apart.
+    let radius = |i: usize, ahead: f64| outline.at(outline.positions()[i] + ahead).length();
+    for probe in PROBES {
+        keep_largest(&mut tied, |i| radius(i, probe) + radius(i, -probe));
+    }
+    for probe in PROBES {
+        keep_largest(&mut tied, |i| radius(i, probe * direction));
+    }
+    // The rest are alike by rotation, which matters only where rotation is not allowed.
+    keep_largest(&mut tied, |i| vertices[i].x);
+    keep_largest(&mut tied, |i| vertices[i].y);
+    outline.positions()[tied[0]]
+}
+
+fn keep_largest(tied: &mut Vec<usize>, key: impl Fn(usize) -> f64) {
+    if tied.len() > 1 {
+        let largest = tied.iter().map(|&i| key(i)).fold(f64::MIN, f64::max);
+        tied.retain(|&i| key(i) >= largest - TIE);
+    }
+}

@@ -1,0 +1,40 @@
+//! Several sequences side by side, one to a lane.
+
+use fearless_simd::prelude::*;
+
+/// Sequences of `C`-channel points, transposed so that one vector holds the same channel of the
+/// same point of every sequence. A kernel written for one target then scores a lane's worth.
+pub struct Batch<S: Simd, const C: usize> {
+    points: Vec<[S::f32s; C]>,
+}
+
+impl<S: Simd, const C: usize> Batch<S, C> {
+    /// Packs up to one sequence a lane. Idle lanes, and the tails of sequences shorter than
+    /// `length`, hold `padding`.
+    #[inline(always)]
+    pub fn new<'a>(
+        simd: S,
+        length: usize,
+        padding: [f32; C],
+        sequences: impl IntoIterator<Item = &'a [[f32; C]]>,
+    ) -> Self {
+        let mut blank = [S::f32s::splat(simd, 0.0); C];
+        for (vector, value) in blank.iter_mut().zip(padding) {
+            *vector = S::f32s::splat(simd, value);
+        }
+        let mut points = vec![blank; length];
+        for (lane, sequence) in (0..S::f32s::LEN).zip(sequences) {
+            for (packed, point) in points.iter_mut().zip(sequence) {
+                for channel in 0..C {
+                    packed[channel].as_mut_slice()[lane] = point[channel];
+                }
+            }
+        }
+        Self { points }
+    }
+
+    #[inline(always)]
+    pub fn points(&self) -> &[[S::f32s; C]] {
+        &self.points
+    }
+}

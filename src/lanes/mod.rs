@@ -1,0 +1,22 @@
+//! SIMD: which instruction set runs, and how targets are laid out across its lanes.
+//!
+//! A kernel is an `#[inline(always)]` function generic over [`fearless_simd::Simd`], entered
+//! through [`vectorized!`](crate::vectorized). Closures inside one need `#[inline(always)]` too:
+//! code that is not inlined is compiled for the baseline instruction set.
+
+mod batch;
+mod level;
+
+pub use batch::Batch;
+pub use level::{available_levels, force_level, level, level_name};
+
+/// The most `f32` lanes that any instruction set has.
+pub const MAX_LANES: usize = 16;
+
+/// Evaluates an expression with a token for the instruction set in use.
+#[macro_export]
+macro_rules! vectorized {
+    ($simd:pat => $body:expr) => {
+        fearless_simd::dispatch!($crate::lanes::level(), $simd => $body)
+    };
+}

@@ -1,0 +1,112 @@
+//! From a method's alignment to what the caller sees: pairs, spans, pose, coverage and residual.
+
+use super::AnyMethod;
+use crate::geometry::{Flip, Freedom, Outline, Point, Pose};
+
+/// A run of matched points.
+#[derive(Clone, Debug)]
+pub struct Stretch {
+    /// The raw score, in the method's own units.
+    pub score: f32,
+    /// Positions on the first and the second outline, in order along the stretch.
+    pub pairs: Vec<[f64; 2]>,
+}
+
+/// What a method found.
+#[derive(Clone, Debug)]
+pub struct Alignment {
+    pub flip: Flip,
+    /// Best first. Empty if nothing matched.
+    pub stretches: Vec<Stretch>,
+    /// The raw score that would give the pair a score of 1.
+    pub perfect: f32,
+}
+
+/// A stretch, in the caller's coordinates.
+#[derive(Clone, Debug)]
+pub struct Located {
+    pub score: f32,
+    pub pairs: Vec<[Point; 2]>,
+    /// On each outline, the positions from which and to which it runs, in the caller's direction.
+    pub spans: [[f64; 2]; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub stretches: Vec<Located>,
+    /// The raw score that would give the pair a score of 1.
+    pub perfect: f32,
+    /// In the caller's coordinates.
+    pub pose: Pose,
+    pub coverage: [f64; 2],
+    pub rms: f64,
+}
+
+impl Explanation {
+    /// Explains one pair. The best stretch is always kept, the others if they alone would
+    /// give a score of `floor` or more.
+    pub fn new(
+        method: &dyn AnyMethod,
+        outlines: [&Outline; 2],
+        freedom: Freedom,
+        floor: f32,
+    ) -> Self {
+        let [first, second] = outlines;
+        let query = method.prepare(&method.describe(first), freedom);
+        let Alignment { flip, mut stretches, perfect } =
+            method.align(&query, &method.describe(second));
+        stretches
+            .truncate(stretches.partition_point(|stretch| stretch.score >= floor * perfect).max(1));
+
+        // The best stretch sets the pose: on a jointed shape the others have poses of their own.
+        let best = stretches.first().map_or(&[][..], |stretch| &stretch.pairs);
+        let pairs = || best.iter().map(|&[a, b]| (first.at(a), second.at(b), 1.0));
+        let pose = Pose::fit(pairs(), flip, freedom, first.size() / second.size());
+        let squares: f64 = pairs().map(|(a, b, _)| (pose.apply(a) - b).length().powi(2)).sum();
+
+        let covered = |side: usize| {
+            let shares = stretches.iter().map(|stretch| stretch.share(outlines[side], side));
+            shares.sum::<f64>().clamp(0.0, 1.0)
+        };
+        Self {
+            stretches: stretches.iter().map(|stretch| stretch.locate(outlines)).collect(),
+            perfect,
+            pose: to_caller(pose, outlines),
+            coverage: [covered(0), covered(1)],
+            rms: (squares / best.len().max(1) as f64).sqrt() * second.size(),
+        }
+    }
+}
+
+/// A pose between two outlines' own frames, as one between the caller's coordinates.
+pub fn to_caller(pose: Pose, [first, second]: [&Outline; 2]) -> Pose {
+    let turn = pose.turn * (second.size() / first.size());
+    let shift = second.to_caller(pose.shift) - pose.flip.apply(first.centre()).turned(turn);
+    Pose { flip: pose.flip, turn, shift }
+}
+
+impl Stretch {
+    /// The signed length that the stretch travels on one side.
+    fn travel(&self, outline: &Outline, side: usize) -> f64 {
+        self.pairs.windows(2).map(|step| outline.way(step[0][side], step[1][side])).sum()
+    }
+
+    /// The share of one outline that it covers, counting half a step beyond each end.
+    pub fn share(&self, outline: &Outline, side: usize) -> f64 {
+        let count = self.pairs.len() as f64;
+        self.travel(outline, side).abs() * count / (count - 1.0).max(1.0)
+    }
+
+    pub fn locate(&self, outlines: [&Outline; 2]) -> Located {
+        let point = |side: usize, at: f64| outlines[side].to_caller(outlines[side].at(at));
+        let span = |side: usize| {
+            let ends = [0, self.pairs.len() - 1].map(|i| outlines[side].wrap(self.pairs[i][side]));
+            if self.travel(outlines[side], side) < 0.0 { [ends[1], ends[0]] } else { ends }
+        };
+        Located {
+            score: self.score,
+            pairs: self.pairs.iter().map(|&[a, b]| [point(0, a), point(1, b)]).collect(),
+            spans: [span(0), span(1)],
+        }
+    }
+}

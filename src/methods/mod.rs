@@ -1,0 +1,50 @@
+//! The ways to compare two outlines, behind one trait: describe once, score many, explain one.
+
+mod erased;
+mod explanation;
+pub mod smith_waterman;
+
+pub use erased::{AnyMethod, Erased};
+pub use explanation::{Alignment, Explanation, Stretch};
+
+use crate::geometry::{Freedom, Outline};
+
+pub trait Method: std::fmt::Debug + Send + Sync + 'static {
+    /// What is kept of a shape. It is worked out once, and serves on either side of a comparison.
+    type Description: Send + Sync + 'static;
+
+    /// A description made ready to be compared with many, in each of [`Freedom::flips`].
+    type Query: Send + Sync + 'static;
+
+    fn describe(&self, outline: &Outline) -> Self::Description;
+
+    fn prepare(&self, description: &Self::Description, freedom: Freedom) -> Self::Query;
+
+    /// Writes one score from 0 to 1 for each target. A score depends on its own pair alone.
+    fn score(&self, query: &Self::Query, targets: &[&Self::Description], scores: &mut [f32]);
+
+    /// Which points match which, in the alignment that gave the pair its score.
+    fn align(&self, query: &Self::Query, target: &Self::Description) -> Alignment;
+
+    /// How many targets [`score`](Self::score) likes at once. Scans are cancelled between
+    /// batches, so one must take well under a second.
+    fn batch(&self) -> usize {
+        crate::lanes::MAX_LANES
+    }
+
+    /// Whether swapping the two shapes leaves the score as it is, which halves an all-pairs scan.
+    fn is_symmetric(&self) -> bool {
+        false
+    }
+
+    /// A cheaper pass, which only has to put the best targets near the top.
+    fn screen(&self, query: &Self::Query, targets: &[&Self::Description], scores: &mut [f32]) {
+        self.score(query, targets, scores);
+    }
+
+    /// How many of `targets` must pass [`screen`](Self::screen) to hold the best `k`. All of
+    /// them, for a method that has no cheaper pass.
+    fn shortlist(&self, _k: usize, targets: usize) -> usize {
+        targets
+    }
+}

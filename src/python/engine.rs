@@ -1,0 +1,120 @@
+//! A method with its parameters, and shapes that it has described.
+
+use std::sync::Arc;
+
+use numpy::{IntoPyArray, PyArray1, PyReadwriteArray2};
+use pyo3::exceptions::{PyIndexError, PyValueError};
+use pyo3::prelude::*;
+
+use super::running::Running;
+use crate::geometry::Freedom;
+use crate::methods::{AnyMethod, Explanation};
+use crate::scan::{self, Collection, Given, frames_differ};
+
+#[pyclass(frozen, module = "shapeseek._core")]
+pub struct Engine(Arc<dyn AnyMethod>);
+
+impl Engine {
+    pub fn new(method: impl AnyMethod + 'static) -> Self {
+        Self(Arc::new(method))
+    }
+}
+
+#[pymethods]
+impl Engine {
+    fn describe(
+        &self,
+        py: Python<'_>,
+        shapes: Vec<Given>,
+        running: Running,
+    ) -> PyResult<Described> {
+        running
+            .run(py, |runner| Collection::describe(self.0.clone(), &shapes, runner))
+            .map(Described)
+    }
+
+    fn join(&self, parts: Vec<PyRef<'_, Described>>) -> PyResult<Described> {
+        let mut joined = Collection { method: self.0.clone(), entries: Vec::new() };
+        for part in &parts {
+            same_method(&joined, &part.0)?;
+            joined.entries.extend_from_slice(&part.0.entries);
+        }
+        Ok(Described(joined))
+    }
+
+    fn explain(
+        &self,
+        py: Python<'_>,
+        first: Given,
+        second: Given,
+        freedom: Freedom,
+        floor: f32,
+    ) -> Explanation {
+        let freedom = Freedom { opposite_y: frames_differ(first.y_down, second.y_down), ..freedom };
+        py.detach(|| {
+            Explanation::new(&*self.0, [&first.outline(), &second.outline()], freedom, floor)
+        })
+    }
+}
+
+#[pyclass(frozen, module = "shapeseek._core")]
+pub struct Described(Collection);
+
+fn same_method(a: &Collection, b: &Collection) -> PyResult<()> {
+    let same =
+        Arc::ptr_eq(&a.method, &b.method) || format!("{:?}", a.method) == format!("{:?}", b.method);
+    same.then_some(()).ok_or_else(|| PyValueError::new_err("described by different methods"))
+}
+
+type Hits<'py> = (Vec<(usize, f32)>, Bound<'py, PyArray1<f32>>);
+
+#[pymethods]
+impl Described {
+    fn __len__(&self) -> usize {
+        self.0.entries.len()
+    }
+
+    fn take(&self, rows: Vec<usize>) -> PyResult<Self> {
+        let entries: Option<_> = rows.iter().map(|&row| self.0.entries.get(row).cloned()).collect();
+        let entries = entries.ok_or_else(|| PyIndexError::new_err("no such row"))?;
+        Ok(Self(Collection { method: self.0.method.clone(), entries }))
+    }
+
+    fn matrix(
+        &self,
+        py: Python<'_>,
+        targets: Option<&Self>,
+        freedom: Freedom,
+        mut out: PyReadwriteArray2<f32>,
+        running: Running,
+    ) -> PyResult<()> {
+        same_method(&self.0, &targets.unwrap_or(self).0)?;
+        let mut out = out.as_array_mut();
+        let fits = out.dim() == (self.__len__(), targets.unwrap_or(self).__len__());
+        let scores = out.as_slice_mut().filter(|_| fits);
+        let scores = scores.ok_or_else(|| PyValueError::new_err("out must have a row a query"))?;
+        running
+            .run(py, |runner| scan::matrix(&self.0, targets.map(|t| &t.0), freedom, scores, runner))
+    }
+
+    fn search<'py>(
+        &self,
+        py: Python<'py>,
+        query: &Self,
+        freedom: Freedom,
+        depth: (usize, bool),
+        sample: Vec<usize>,
+        running: Running,
+    ) -> PyResult<Hits<'py>> {
+        same_method(&self.0, &query.0)?;
+        let [query] = &query.0.entries[..] else {
+            return Err(PyValueError::new_err("a search takes one query"));
+        };
+        if !sample.is_sorted_by(|a, b| a < b) || sample.last() >= Some(&self.__len__()) {
+            return Err(PyIndexError::new_err("the sample must be rising rows of the targets"));
+        }
+        let found = running
+            .run(py, |runner| scan::search(query, &self.0, freedom, depth, &sample, runner))?;
+        Ok((found.hits, found.sample.into_pyarray(py)))
+    }
+}

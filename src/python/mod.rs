@@ -1,0 +1,26 @@
+//! The binding: each function converts, calls the core once, and wraps the result.
+//!
+//! Arguments were checked by the Python facade. `python/shapeseek/_core.pyi` has the types.
+
+mod basics;
+mod convert;
+mod engine;
+mod running;
+mod smith_waterman;
+
+use pyo3::prelude::*;
+
+#[pymodule(name = "_core")]
+mod core_module {
+    #[pymodule_export]
+    use super::basics::{check_outline, set_simd_level, simd_level, simd_levels};
+    #[pymodule_export]
+    use super::engine::{Described, Engine};
+    #[pymodule_export]
+    use super::smith_waterman::{
+        local_features, local_similarities, smith_waterman_engine, smith_waterman_tables,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

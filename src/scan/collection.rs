@@ -1,0 +1,103 @@
+//! Shapes described by one method, and a query held against them.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{Cancelled, Runner};
+use crate::geometry::{Freedom, Outline, Point};
+use crate::methods::{AnyMethod, Erased};
+
+/// A checked shape, as the caller gave it.
+pub struct Given {
+    pub points: Vec<Point>,
+    pub closed: bool,
+    pub id: String,
+    pub y_down: Option<bool>,
+}
+
+impl Given {
+    pub fn outline(&self) -> Outline {
+        Outline::new(&self.points, self.closed)
+    }
+}
+
+/// Whether y points opposite ways in two shapes. One that does not say follows the other.
+pub fn frames_differ(first: Option<bool>, second: Option<bool>) -> bool {
+    first.zip(second).is_some_and(|(a, b)| a != b)
+}
+
+pub struct Entry {
+    pub id: String,
+    y_down: Option<bool>,
+    description: Erased,
+}
+
+/// Descriptions are shared, so taking some or joining collections copies none.
+#[derive(Clone)]
+pub struct Collection {
+    pub method: Arc<dyn AnyMethod>,
+    pub entries: Vec<Arc<Entry>>,
+}
+
+impl Collection {
+    pub fn describe(
+        method: Arc<dyn AnyMethod>,
+        shapes: &[Given],
+        runner: &mut Runner,
+    ) -> Result<Self, Cancelled> {
+        let entries = runner.map(shapes, |shape| {
+            let description = method.describe(&shape.outline());
+            Arc::new(Entry { id: shape.id.clone(), y_down: shape.y_down, description })
+        })?;
+        Ok(Self { method, entries })
+    }
+}
+
+/// Which of a method's passes to run.
+#[derive(Clone, Copy)]
+pub enum Pass {
+    Screen,
+    Score,
+}
+
+/// One query, prepared on first use for targets whose y points its way and for the others.
+pub struct Probe<'a> {
+    method: &'a dyn AnyMethod,
+    entry: &'a Entry,
+    freedom: Freedom,
+    prepared: [OnceLock<Erased>; 2],
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(method: &'a dyn AnyMethod, entry: &'a Entry, freedom: Freedom) -> Self {
+        Self { method, entry, freedom, prepared: Default::default() }
+    }
+
+    /// One score for each target.
+    pub fn run<'t>(
+        &self,
+        pass: Pass,
+        targets: impl Iterator<Item = &'t Arc<Entry>> + Clone,
+        scores: &mut [f32],
+    ) {
+        for opposite_y in [false, true] {
+            let belongs =
+                |target: &Entry| frames_differ(self.entry.y_down, target.y_down) == opposite_y;
+            let (slots, group): (Vec<usize>, Vec<&Erased>) = (targets.clone().enumerate())
+                .filter(|(_, target)| belongs(target))
+                .map(|(slot, target)| (slot, &target.description))
+                .unzip();
+            if group.is_empty() {
+                continue;
+            }
+            let query = self.prepared[usize::from(opposite_y)].get_or_init(|| {
+                self.method.prepare(&self.entry.description, Freedom { opposite_y, ..self.freedom })
+            });
+            let mut found = vec![0.0; group.len()];
+            match pass {
+                Pass::Screen => self.method.screen(query, &group, &mut found),
+                Pass::Score => self.method.score(query, &group, &mut found),
+            }
+            slots.into_iter().zip(found).for_each(|(slot, score)| scores[slot] = score);
+        }
+    }
+}

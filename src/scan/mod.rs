@@ -1,0 +1,11 @@
+//! Running a method over many shapes: in parallel, with progress, and stoppable.
+
+mod collection;
+mod matrix;
+mod runner;
+mod search;
+
+pub use collection::{Collection, Given, frames_differ};
+pub use matrix::matrix;
+pub use runner::{Cancelled, Runner, Ticker};
+pub use search::{Found, search};
