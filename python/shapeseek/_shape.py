@@ -8,6 +8,7 @@ from typing import Any, Literal, NoReturn, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _core
 from ._errors import ShapeError
 
 MAX_POINTS = 10_000_000
@@ -73,6 +74,7 @@ class Shape:
         try:
             xy = _as_rows(points, axes)
             closed = _ends_meet(xy) if closed is None else bool(closed)
+            _core.check_outline(xy, closed)
         except ValueError as error:
             raise ShapeError(f"{'shape' if id is None else id}: {error}") from None
         if axes == "yx" and y_down is None:

@@ -1,0 +1,78 @@
+"""The shapes that count as unrelated, and what a query scores against them by chance."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._comparison import Comparison, Freedom
+from ._core import Described
+from ._errors import ShapeError
+from .io import Source, read
+from .methods import Method
+from .stats import Gumbel, fit_gumbel
+
+# An index of this many shapes is its own background; a smaller one uses generated decoys.
+OWN_BACKGROUND = 50
+
+# The most shapes that are scored for a fit. Its error shrinks with the square root of this.
+SAMPLE = 256
+
+# Fewer shapes than this say nothing about chance.
+FEWEST = 10
+
+# The best scores are censored, since true relatives are among them. Censoring more finds more
+# relatives in a collection of few classes, and lets more strangers under the threshold.
+CENSORED = 0.1
+
+
+@dataclass(frozen=True)
+class Chance:
+    """How one query scores against unrelated shapes."""
+
+    gumbel: Gumbel
+    background: str
+
+    @classmethod
+    def fit(cls, scores: NDArray[np.float32], background: str) -> Chance:
+        return cls(fit_gumbel(scores, censor=CENSORED), background)
+
+    @classmethod
+    def measure(cls, comparison: Comparison, query: Described, background: Source | None) -> Chance:
+        """Score a query against the caller's background or, without one, generated decoys."""
+        comparison = replace(comparison, progress=None)
+        if background is None:
+            unrelated, name = _decoys(comparison.method), "decoys"
+            # Decoys have no size of their own, so each counts as the size that suits it best.
+            comparison = replace(comparison, freedom=comparison.freedom._replace(scale=True))
+        else:
+            shapes = read(background)
+            if len(shapes) < FEWEST:
+                raise ShapeError(f"background has {len(shapes)} shapes, and needs {FEWEST} or more")
+            rows = sample_rows(shape.id or "" for shape in shapes)
+            unrelated, name = comparison.describe([shapes[row] for row in rows]), "given"
+        return cls.fit(comparison.matrix(query, unrelated)[0], name)
+
+
+def sample_key(id: str) -> int:
+    """A shape's place in the queue for the background: random, but the same in any collection."""
+    return int.from_bytes(blake2b(id.encode(errors="surrogatepass"), digest_size=8).digest())
+
+
+def sample_rows(ids: Iterable[str]) -> list[int]:
+    """The rising rows of a fixed random sample, which does not depend on the order of the ids."""
+    keyed = ((sample_key(id), row) for row, id in enumerate(ids))
+    return sorted(row for _, row in heapq.nsmallest(SAMPLE, keyed))
+
+
+@lru_cache(maxsize=16)
+def _decoys(method: Method) -> Described:
+    from .datasets import decoys
+
+    return Comparison(method, Freedom()).describe(decoys())

@@ -1,0 +1,84 @@
+"""A method and what it may do to a shape: the one path from the public calls into the core."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arguments import fits_in_memory
+from ._core import Described
+from ._progress import Progress, reporter, thread_count
+from ._shape import Shape
+from .methods import Method
+
+# The core copies the points that it is given, so it is given about this many at a time.
+POINTS_A_BLOCK = 1_000_000
+
+
+class Freedom(NamedTuple):
+    """May the first shape be flipped, turned, resized?"""
+
+    mirror: bool = True
+    rotation: bool = True
+    scale: bool = True
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The options of one comparing call."""
+
+    method: Method
+    freedom: Freedom
+    threads: int | None = None
+    progress: Progress = None
+
+    def describe(self, shapes: Sequence[Shape]) -> Described:
+        engine, threads = self.method._engine, thread_count(self.threads)
+        self.method._check(shapes)
+        if len(shapes) == 1:
+            return engine.describe([shapes[0]], (1, None))
+        parts, block, points = [], [], 0
+        with reporter(self.progress, "describing") as report:
+            for done, shape in enumerate(shapes, 1):
+                block.append(shape)
+                points += len(shape.points) + 500  # a short outline still takes its time
+                if points >= POINTS_A_BLOCK or done == len(shapes):
+                    parts.append(engine.describe(block, (threads, None)))
+                    block, points = [], 0
+                    report(done, len(shapes))
+        return engine.join(parts)
+
+    def matrix(self, queries: Described, targets: Described | None = None) -> NDArray[np.float32]:
+        """The score of each query against each target, or against each other query."""
+        rows, columns = len(queries), len(queries if targets is None else targets)
+        total = rows * columns
+        fits_in_memory(
+            f"a matrix of {rows:,} by {columns:,}", 4 * total, "keep the top k with Index.search"
+        )
+        scores = np.empty((rows, columns), np.float32)
+        with reporter(self.progress, "comparing") as report:
+            running = thread_count(self.threads), lambda done: report(min(done, total), total)
+            queries.matrix(targets, self.freedom, scores, running)
+            report(total, total)
+        return scores
+
+    def best(
+        self,
+        query: Described,
+        targets: Described,
+        k: int,
+        *,
+        exhaustive: bool,
+        sample: Sequence[int] = (),
+    ) -> tuple[list[tuple[int, float]], NDArray[np.float32]]:
+        """The best `k` rows with their scores, and the scores of the rising rows in `sample`."""
+        total = len(targets)
+        with reporter(self.progress, "searching") as report:
+            running = thread_count(self.threads), lambda done: report(min(done, total), total)
+            found = targets.search(
+                query, self.freedom, (min(k, total), exhaustive), sample, running
+            )
+            report(total, total)
+        return found

@@ -1,0 +1,80 @@
+from collections.abc import Callable, Sequence
+from typing import TypeAlias, TypedDict, final, type_check_only
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import methods
+from ._shape import Shape
+
+_Floats: TypeAlias = NDArray[np.float32]
+_Points: TypeAlias = NDArray[np.float64]
+_Span: TypeAlias = tuple[float, float]
+_Freedom: TypeAlias = tuple[bool, bool, bool]
+_Running: TypeAlias = tuple[int, Callable[[int], object] | None]
+
+__all__ = [
+    "VERSION",
+    "Described",
+    "Engine",
+    "check_outline",
+    "local_features",
+    "local_similarities",
+    "set_simd_level",
+    "simd_level",
+    "simd_levels",
+    "smith_waterman_engine",
+    "smith_waterman_tables",
+]
+
+VERSION: str
+
+@type_check_only
+class _Explanation(TypedDict):
+    segments: list[tuple[float, _Points, _Span, _Span]]
+    perfect: float
+    matrix: _Points
+    angle: float
+    scale: float
+    mirrored: bool
+    coverage: tuple[float, float]
+    rms: float
+
+@final
+class Engine:
+    def describe(self, shapes: Sequence[Shape], running: _Running) -> Described: ...
+    def join(self, parts: Sequence[Described]) -> Described: ...
+    def explain(
+        self, first: Shape, second: Shape, freedom: _Freedom, floor: float
+    ) -> _Explanation: ...
+
+@final
+class Described:
+    def __len__(self) -> int: ...
+    def take(self, rows: Sequence[int]) -> Described: ...
+    def matrix(
+        self, targets: Described | None, freedom: _Freedom, out: _Floats, running: _Running
+    ) -> None: ...
+    def search(
+        self,
+        query: Described,
+        freedom: _Freedom,
+        depth: tuple[int, bool],
+        sample: Sequence[int],
+        running: _Running,
+    ) -> tuple[list[tuple[int, float]], _Floats]: ...
+
+def check_outline(points: _Points, closed: bool) -> None: ...
+def simd_level() -> str: ...
+def simd_levels() -> list[str]: ...
+def set_simd_level(name: str) -> bool: ...
+
+# Smith-Waterman
+def smith_waterman_engine(method: methods.SmithWaterman) -> Engine: ...
+def local_features(method: methods.SmithWaterman, shape: Shape) -> tuple[_Points, _Floats]: ...
+def local_similarities(
+    method: methods.SmithWaterman, first: Shape, second: Shape, freedom: _Freedom
+) -> _Floats: ...
+def smith_waterman_tables(
+    scores: _Floats, gap: float, growth: float, circular: bool, max_segments: int
+) -> tuple[_Floats, NDArray[np.uint8], NDArray[np.uint32], list[tuple[float, list[list[int]]]]]: ...

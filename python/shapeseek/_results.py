@@ -1,0 +1,240 @@
+"""What a comparison returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._background import Chance
+from ._comparison import Comparison, Freedom
+from ._extras import require
+from ._shape import Shape
+from .methods import Method
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """A stretch of the first shape that matches a stretch of the second.
+
+    Attributes
+    ----------
+    query_span, span
+        Where it starts and ends on the first and the second shape, as shares of the length from
+        the shape's first point, in the order of its points. It ends before it starts if it runs
+        through that first point.
+    pairs
+        (n, 2, 2): a point on the first shape and its partner on the second.
+    score
+        The raw score, in the method's own units.
+    e_value
+        The paper's E = K m n exp(-lambda S): how many segments this good to expect by chance in
+        one pair, with K and lambda fitted for this query.
+    """
+
+    query_span: tuple[float, float]
+    span: tuple[float, float]
+    pairs: NDArray[np.float64] = field(repr=False)
+    score: float
+    e_value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """The part of a `Match` that takes a traceback."""
+
+    segments: tuple[Segment, ...]
+    matrix: NDArray[np.float64]
+    angle: float
+    scale: float
+    mirrored: bool
+    coverage: tuple[float, float]
+    rms: float
+
+    @classmethod
+    def from_core(cls, found: Mapping[str, Any], chance: Chance) -> Explanation:
+        segments = []
+        for score, pairs, query_span, span in found["segments"]:
+            expected = float(chance.gumbel.expected(score / found["perfect"]))
+            segments.append(Segment(query_span, span, _frozen(pairs), score, expected))
+        pose = (found[name] for name in ("angle", "scale", "mirrored", "coverage", "rms"))
+        return cls(tuple(segments), _frozen(found["matrix"]), *pose)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Match:
+    """How one shape matches another. The segments and the pose are worked out on first use.
+
+    Attributes
+    ----------
+    query, shape
+        The first shape and the second. In a search, the second is the one found.
+    score
+        From 0 to 1; higher is more alike, and a copy scores 1.
+    p_value
+        The chance that one unrelated shape, drawn from the background, scores this well against
+        this query.
+    e_value
+        How many chance matches this good to expect among all the shapes that were searched.
+    method
+        The method that compared them.
+    rerank_score
+        What set the order of a re-ranked search; otherwise `None`.
+    """
+
+    query: Shape
+    shape: Shape
+    score: float
+    p_value: float
+    e_value: float
+    method: Method
+    _freedom: Freedom
+    _chance: Chance
+    rerank_score: float | None = None
+
+    @classmethod
+    def _scored(
+        cls,
+        query: Shape,
+        hits: Sequence[tuple[Shape, float]],
+        comparison: Comparison,
+        chance: Chance,
+        searched: int,
+    ) -> list[Match]:
+        p_values = chance.gumbel.p_value([score for _, score in hits]).tolist()
+        how = comparison.method, comparison.freedom, chance
+        return [
+            cls(query, shape, score, p_value, p_value * searched, *how)
+            for (shape, score), p_value in zip(hits, p_values, strict=True)
+        ]
+
+    @cached_property
+    def _explanation(self) -> Explanation:
+        floor = self._chance.gumbel.threshold(self.method._max_segment_e)
+        found = self.method._engine.explain(self.query, self.shape, self._freedom, floor)
+        return Explanation.from_core(found, self._chance)
+
+    @property
+    def query_id(self) -> str | None:
+        """The first shape's id."""
+        return self.query.id
+
+    @property
+    def id(self) -> str | None:
+        """The second shape's id."""
+        return self.shape.id
+
+    @property
+    def meta(self) -> Mapping[str, Any]:
+        """The second shape's metadata."""
+        return self.shape.meta
+
+    @property
+    def background(self) -> str:
+        """What counted as unrelated: ``"index"``, ``"decoys"`` or ``"given"``."""
+        return self._chance.background
+
+    @property
+    def segments(self) -> tuple[Segment, ...]:
+        """The matched stretches, best first. No two share a point."""
+        return self._explanation.segments
+
+    @property
+    def pairs(self) -> NDArray[np.float64]:
+        """(n, 2, 2): a point on the first shape and its partner on the second."""
+        return np.concatenate([np.empty((0, 2, 2)), *(segment.pairs for segment in self.segments)])
+
+    @property
+    def matrix(self) -> NDArray[np.float64]:
+        """3 x 3: takes the first shape's (x, y, 1) onto the second, in raw coordinates."""
+        return self._explanation.matrix
+
+    @property
+    def mirrored(self) -> bool:
+        """Whether the shapes are mirror images as drawn. The pose flips x first, if so."""
+        return self._explanation.mirrored
+
+    @property
+    def angle(self) -> float:
+        """Degrees, -180 to 180, by which the pose then turns, from +x toward +y of the second."""
+        return self._explanation.angle
+
+    @property
+    def scale(self) -> float:
+        """The factor by which the pose resizes the first shape."""
+        return self._explanation.scale
+
+    @property
+    def coverage(self) -> tuple[float, float]:
+        """The matched share of the first outline, and of the second."""
+        return self._explanation.coverage
+
+    @property
+    def rms(self) -> float:
+        """The root-mean-square residual of the pose, in the second shape's units."""
+        return self._explanation.rms
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field, as plain lists and numbers."""
+        segments = [{**vars(part), "pairs": part.pairs.tolist()} for part in self.segments]
+        return {
+            **self._summary(),
+            "coverage": self.coverage,
+            "matrix": self.matrix.tolist(),
+            "pairs": self.pairs.tolist(),
+            "segments": segments,
+            "meta": dict(self.meta),
+        }
+
+    def _summary(self) -> dict[str, Any]:
+        return {**{name: getattr(self, name) for name in _SUMMARY}, "method": self.method.name}
+
+    def __repr__(self) -> str:
+        return (
+            f"<Match {self.query_id!r} to {self.id!r}: score {self.score:.3f}, "
+            f"p {self.p_value:.2g}, e {self.e_value:.2g}>"
+        )
+
+
+_SUMMARY = (
+    *("query_id", "id", "score", "p_value", "e_value", "rerank_score"),
+    *("angle", "scale", "mirrored", "rms", "background"),
+)
+
+
+class Matches(Sequence[Match]):
+    """Matches, best first."""
+
+    def __init__(self, matches: Iterable[Match] = ()) -> None:
+        self._matches = tuple(matches)
+
+    def __len__(self) -> int:
+        return len(self._matches)
+
+    @overload
+    def __getitem__(self, at: int) -> Match: ...
+    @overload
+    def __getitem__(self, at: slice) -> Matches: ...
+    def __getitem__(self, at: int | slice) -> Match | Matches:
+        return Matches(self._matches[at]) if isinstance(at, slice) else self._matches[at]
+
+    def __repr__(self) -> str:
+        return "Matches([" + "".join(f"\n  {match!r}," for match in self) + "\n])"
+
+    def to_pandas(self) -> pd.DataFrame:
+        """A row for each match."""
+        rows = [match._summary() for match in self]
+        frame: pd.DataFrame = require("pandas", extra="pandas").DataFrame(rows)
+        return frame
+
+
+def _frozen(array: NDArray[np.float64]) -> NDArray[np.float64]:
+    array.flags.writeable = False
+    return array

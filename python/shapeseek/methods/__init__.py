@@ -1,0 +1,14 @@
+"""The ways to compare outlines. Pass one as `method=` to set its parameters.
+
+Examples
+--------
+>>> from shapeseek import methods
+>>> methods.SmithWaterman(points=170, key_points=True).name
+'smith-waterman'
+"""
+
+from ._base import Method
+from ._names import NAMES, resolve
+from ._smith_waterman import SmithWaterman
+
+__all__ = ["NAMES", "Method", "SmithWaterman", "resolve"]

@@ -1,0 +1,55 @@
+"""What every method has in common."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from functools import lru_cache
+
+from .. import _core
+from .._errors import ShapeError
+from .._shape import Shape
+
+# The tables of one pair grow with the square of this.
+MAX_POINTS = 4096
+
+
+class Method(ABC):
+    """A way to compare two outlines, with its parameters. Methods are frozen dataclasses."""
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """What `method=` calls it."""
+
+    @abstractmethod
+    def _build(self) -> _core.Engine:
+        """The method in the core."""
+
+    @property
+    def _takes_open_curves(self) -> bool:
+        return False
+
+    @property
+    def _max_segment_e(self) -> float:
+        """Segments after the best are reported only if their E is at most this."""
+        return math.inf
+
+    @property
+    def _engine(self) -> _core.Engine:
+        return _engine_of(self)
+
+    def _check(self, shapes: Iterable[Shape]) -> None:
+        """Refuse shapes that the method cannot score."""
+        if self._takes_open_curves:
+            return
+        for shape in shapes:
+            if not shape.closed:
+                raise ShapeError(
+                    f"{shape.id or 'shape'}: an open curve has no inside, which {self.name} needs "
+                    'as it is set; use method="partial", or read it with closed=True'
+                )
+
+
+@lru_cache(maxsize=64)
+def _engine_of(method: Method) -> _core.Engine:
+    return method._build()

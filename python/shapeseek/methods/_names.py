@@ -1,0 +1,21 @@
+"""Methods by name."""
+
+from .._arguments import choice
+from ._base import Method
+from ._smith_waterman import SmithWaterman
+
+_DEFAULTS: list[Method] = [
+    SmithWaterman(),
+]
+_BY_NAME = {method.name: method for method in _DEFAULTS}
+
+NAMES = ("auto", *_BY_NAME)
+
+
+def resolve(method: str | Method, *, any_open: bool = False) -> Method:
+    """The method that a name stands for, in a call where some shape is open or none is."""
+    if isinstance(method, Method):
+        return method
+    if choice("method", method, NAMES) == "auto":
+        return _BY_NAME["smith-waterman"]
+    return _BY_NAME[method]
