@@ -48,9 +48,9 @@ def checked(similarity: MatrixLike, name: str = "similarity") -> Matrix:
 
 
 def blocks(rows: int, width: int) -> Iterator[slice]:
-    """Runs of rows that each hold a bounded number of entries."""
+    """Runs of rows that each hold a bounded number of entries. There is always at least one."""
     step = max(1, BLOCK_ENTRIES // max(1, width))
-    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
+    return (slice(start, min(start + step, rows)) for start in range(0, max(1, rows), step))
 
 
 def dense_rows(matrix: Matrix, rows: slice) -> NDArray[np.float64]:
