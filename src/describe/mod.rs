@@ -1,4 +1,5 @@
 //! Descriptors: what an outline looks like from each of its sampled points.
 
 pub mod across;
+pub mod contexts;
 pub mod local;

@@ -1,6 +1,8 @@
 //! Outlines and poses, in float64.
 
 mod check;
+mod ears;
+mod inner;
 mod key_points;
 mod outline;
 mod point;
@@ -10,6 +12,7 @@ mod samples;
 mod start;
 
 pub use check::{Fault, check};
+pub use inner::InnerPaths;
 pub use key_points::key_points;
 pub use outline::{Outline, edges, signed_area};
 pub use point::Point;
