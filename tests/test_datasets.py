@@ -122,7 +122,9 @@ def test_occlusion_leaves_a_chord():
     assert line(cut).length == pytest.approx(0.5 * np.pi + np.sqrt(2), rel=1e-5)
 
 
-@pytest.mark.parametrize("shape", [*datasets.catalogue(5), SQUARE, SPURRED], ids=repr)
+@pytest.mark.parametrize(
+    "shape", [*datasets.catalogue(5), datasets.key(points=2500), SQUARE, SPURRED], ids=repr
+)
 def test_a_cover_hides_its_share_and_holds_the_shape(shape):
     for seed in range(8):
         covered = datasets.cover(shape, seed=seed)

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from shapeseek import ShapeError, _similarity
-from shapeseek._evaluate import evaluate
+from shapeseek import ShapeError, _similarity, evaluate
 
 
 def test_a_perfect_matrix_gets_full_marks():

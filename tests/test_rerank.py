@@ -8,8 +8,7 @@ from scipy import sparse
 from scipy.linalg import block_diag
 from scipy.spatial.distance import cdist
 
-from shapeseek import ShapeError, _similarity, rerank
-from shapeseek._evaluate import evaluate
+from shapeseek import ShapeError, _similarity, evaluate, rerank
 from shapeseek.reference import rerank as reference
 from shapeseek.rerank import _sparse
 

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from .._errors import ShapeError
 from .._shape import Shape
+from .._similarity import blocks
 from ._curves import Curve, Path, Seed, blob, curve_of, redrawn, signed_area
 
 BLOB_POINTS = 128
@@ -65,14 +69,8 @@ def _union(a: Path, b: Path) -> tuple[Curve, float]:
     Walks along one outline and changes to the other wherever it would go inside it (Weiler and
     Atherton 1977). The share is 0 if the outlines do not cross, or the walk does not close.
     """
-    step_a, step_b = np.diff(a.vertices), np.diff(b.vertices)
-    # How far each vertex of one outline is to the left of each edge of the other.
-    left_a = ((a.vertices[:, None] - b.vertices[:-1]) * step_b.conj()).imag
-    left_b = ((b.vertices - a.vertices[:-1, None]) * step_a.conj()[:, None]).imag
-    i, j = np.nonzero(np.diff(left_a > 0, axis=0) & np.diff(left_b > 0, axis=1))
-    on_a = a.shares[i] + np.diff(a.shares)[i] * left_a[i, j] / (left_a[i, j] - left_a[i + 1, j])
-    on_b = b.shares[j] + np.diff(b.shares)[j] * left_b[i, j] / (left_b[i, j] - left_b[i, j + 1])
-    enters = left_a[i + 1, j] > 0
+    found = (_crossings(a, edges, b) for edges in blocks(len(a.shares) - 1, len(b.shares)))
+    on_a, on_b, enters = map(np.concatenate, zip(*found, strict=True))
     if not enters.any():
         return a.vertices, 0.0
 
@@ -96,3 +94,16 @@ def _union(a: Path, b: Path) -> tuple[Curve, float]:
         if here == first and (area := signed_area(loop)) > outer_area:
             outer, outer_area, outer_shown = loop, area, shown
     return outer, outer_shown
+
+
+def _crossings(a: Path, edges: slice, b: Path) -> tuple[NDArray[Any], ...]:
+    """Where some edges of `a` cross `b`, as shares of each, and whether `a` goes inside there."""
+    ends = slice(edges.start, edges.stop + 1)
+    vertices, shares = a.vertices[ends], a.shares[ends]
+    # How far each vertex of one outline is to the left of each edge of the other.
+    left_a = ((vertices[:, None] - b.vertices[:-1]) * np.diff(b.vertices).conj()).imag
+    left_b = ((b.vertices - vertices[:-1, None]) * np.diff(vertices).conj()[:, None]).imag
+    i, j = np.nonzero(np.diff(left_a > 0, axis=0) & np.diff(left_b > 0, axis=1))
+    on_a = shares[i] + np.diff(shares)[i] * left_a[i, j] / (left_a[i, j] - left_a[i + 1, j])
+    on_b = b.shares[j] + np.diff(b.shares)[j] * left_b[i, j] / (left_b[i, j] - left_b[i, j + 1])
+    return on_a, on_b, left_a[i + 1, j] > 0
