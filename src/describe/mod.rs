@@ -3,3 +3,4 @@
 pub mod across;
 pub mod contexts;
 pub mod local;
+pub mod turning;

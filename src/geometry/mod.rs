@@ -1,6 +1,7 @@
 //! Outlines and poses, in float64.
 
 mod check;
+mod closest;
 mod ears;
 mod inner;
 mod key_points;
@@ -8,14 +9,17 @@ mod outline;
 mod point;
 mod pose;
 mod rays;
+mod refine;
 mod samples;
 mod start;
 
 pub use check::{Fault, check};
+pub use closest::{Closest, Foot};
 pub use inner::InnerPaths;
 pub use key_points::key_points;
 pub use outline::{Outline, edges, signed_area};
 pub use point::Point;
 pub use pose::{Flip, Freedom, Pose};
 pub use rays::nearest_crossings;
+pub use refine::Step;
 pub use samples::Samples;
