@@ -11,50 +11,70 @@ Examples
 """
 
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
-
-from ._compare import match, pairwise
-from ._core import VERSION as __version__
-from ._errors import ShapeError, ShapeWarning
-from ._evaluate import evaluate
-from ._results import Match, Matches, Segment
-from ._shape import Shape
-from .index import Index
-from .io import read
 
 if TYPE_CHECKING:
     from . import datasets as datasets
     from . import descriptors as descriptors
+    from . import io as io
     from . import kernels as kernels
     from . import methods as methods
     from . import reference as reference
     from . import rerank as rerank
     from . import stats as stats
+    from ._compare import match as match
+    from ._compare import pairwise as pairwise
+    from ._errors import ShapeError as ShapeError
+    from ._errors import ShapeWarning as ShapeWarning
+    from ._evaluate import evaluate as evaluate
+    from ._results import Match as Match
+    from ._results import Matches as Matches
+    from ._results import Segment as Segment
+    from ._shape import Shape as Shape
+    from .index import Index as Index
+    from .io import read as read
 
-__all__ = [
-    "Index",
-    "Match",
-    "Matches",
-    "Segment",
-    "Shape",
-    "ShapeError",
-    "ShapeWarning",
-    "__version__",
-    "evaluate",
-    "match",
-    "pairwise",
-    "read",
-]
+    __version__: str
 
-_SUBMODULES = ("datasets", "descriptors", "kernels", "methods", "reference", "rerank", "stats")
+# Where each public name lives. All load on first use, so `shapeseek --help` needs no NumPy.
+_HOMES = {
+    "Index": ".index",
+    "Match": "._results",
+    "Matches": "._results",
+    "Segment": "._results",
+    "Shape": "._shape",
+    "ShapeError": "._errors",
+    "ShapeWarning": "._errors",
+    "evaluate": "._evaluate",
+    "match": "._compare",
+    "pairwise": "._compare",
+    "read": ".io",
+}
+_SUBMODULES = (
+    "datasets",
+    "descriptors",
+    "io",
+    "kernels",
+    "methods",
+    "reference",
+    "rerank",
+    "stats",
+)
 
+if not TYPE_CHECKING:  # a type checker that saw these would accept any name
+    __all__ = [*_HOMES, "__version__"]
 
-def __getattr__(name: str) -> ModuleType:
-    if name in _SUBMODULES:
-        return import_module(f".{name}", __name__)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    def __getattr__(name):
+        if name in _HOMES:
+            value = getattr(import_module(_HOMES[name], __name__), name)
+        elif name in _SUBMODULES:
+            value = import_module(f".{name}", __name__)
+        elif name == "__version__":
+            value = import_module("._core", __name__).VERSION
+        else:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = value
+        return value
 
-
-def __dir__() -> list[str]:
-    return [*__all__, *_SUBMODULES]
+    def __dir__():
+        return [*__all__, *_SUBMODULES]

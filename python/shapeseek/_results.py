@@ -196,6 +196,17 @@ class Match:
     def _summary(self) -> dict[str, Any]:
         return {**{name: getattr(self, name) for name in _SUMMARY}, "method": self.method.name}
 
+    def _row(self) -> dict[str, Any]:
+        """One value a column. Metadata that shares a field's name is prefixed with ``meta_``."""
+        row = self._summary()
+        row["query_coverage"], row["coverage"] = self.coverage
+        for key, value in self.meta.items():
+            column = str(key)
+            while column in row:
+                column = f"meta_{column}"
+            row[column] = value
+        return row
+
     def __repr__(self) -> str:
         return (
             f"<Match {self.query_id!r} to {self.id!r}: score {self.score:.3f}, "
@@ -207,6 +218,7 @@ _SUMMARY = (
     *("query_id", "id", "score", "p_value", "e_value", "rerank_score"),
     *("angle", "scale", "mirrored", "rms", "background"),
 )
+_COLUMNS = (*_SUMMARY, "method", "query_coverage", "coverage")
 
 
 class Matches(Sequence[Match]):
@@ -229,9 +241,10 @@ class Matches(Sequence[Match]):
         return "Matches([" + "".join(f"\n  {match!r}," for match in self) + "\n])"
 
     def to_pandas(self) -> pd.DataFrame:
-        """A row for each match."""
-        rows = [match._summary() for match in self]
-        frame: pd.DataFrame = require("pandas", extra="pandas").DataFrame(rows)
+        """A row for each match, and a column for each field and each key of the metadata."""
+        pandas = require("pandas", extra="pandas")
+        rows = [match._row() for match in self]
+        frame: pd.DataFrame = pandas.DataFrame(rows, columns=None if rows else _COLUMNS)
         return frame
 
 

@@ -1,0 +1,45 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+import shapeseek as ss
+
+from ._command import add_command, new_app
+from .demo import demo
+from .match import match
+from .search import search
+
+app = new_app(
+    """Match 2D outlines: which shape, which parts, what pose, and how unlikely by chance.
+
+    \b
+    Examples:
+      shapeseek demo
+      shapeseek search query.png shapes -k 5
+    """
+)
+for command in (demo, match, search):
+    add_command(app, command)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"shapeseek {ss.__version__} ({ss.kernels.simd_level()})")
+        raise typer.Exit
+
+
+@app.callback()
+def _shapeseek(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_version,
+            is_eager=True,
+            help="Print the version and the instruction set in use.",
+        ),
+    ] = False,
+) -> None:
+    """The options that come before a command."""

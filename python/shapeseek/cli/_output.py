@@ -1,0 +1,143 @@
+"""Results as a table, JSON or CSV, on stdout or in a file."""
+
+from __future__ import annotations
+
+import csv
+import json
+import math
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Annotated, Any, Literal
+
+from typer import Option
+
+import shapeseek as ss
+
+from .._words import evidence, printable
+
+# How a column of a table shows its numbers. CSV and JSON keep every digit.
+_STYLES = {
+    "p_value": ".1e",
+    "e_value": ".1e",
+    "angle": "z.1f",
+    "scale": "#.3g",
+    "query_coverage": ".0%",
+    "coverage": ".0%",
+}
+
+
+@dataclass
+class Output:
+    """Where results go, and in what form."""
+
+    format: Annotated[
+        Literal["table", "json", "csv"] | None,
+        Option(help="The form of the results.  [default: table, or as the output file is named]"),
+    ] = None
+    file: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Write the results here, not to stdout."),
+    ] = None
+
+    def __post_init__(self) -> None:
+        suffix = self.file.suffix.lower() if self.file else ""
+        if self.format is None:
+            self.format = "json" if suffix == ".json" else "csv" if suffix == ".csv" else "table"
+
+    def matches(self, matches: Sequence[ss.Match]) -> None:
+        """Write matches: every field as JSON, each single value as CSV, the gist as a table."""
+        if self.format == "json":
+            self.records([match.to_dict() for match in matches])
+        elif self.format == "csv":
+            self.records([match._row() for match in matches])
+        else:
+            several = len({match.query_id for match in matches}) > 1
+            self.records([_gist(match, with_query=several) for match in matches])
+
+    def records(self, records: Sequence[Mapping[str, Any]]) -> None:
+        """Write a row, or a JSON object, for each record."""
+        if self.format == "json":
+            self.json(records)
+        else:
+            header = list(dict.fromkeys(key for record in records for key in record))
+            self.rows(header, ([record.get(key) for key in header] for record in records))
+
+    def json(self, value: object) -> None:
+        """Write one JSON value; a list gets a line for each item."""
+        with self._stream() as stream:
+            if isinstance(value, list):
+                items = (json.dumps(_plain(item)) for item in value)
+                stream.write("[" + ",".join(f"\n  {item}" for item in items) + "\n]\n")
+            else:
+                stream.write(json.dumps(_plain(value)) + "\n")
+
+    def rows(self, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        """Write rows as CSV or as a table."""
+        with self._stream() as stream:
+            if self.format == "csv":
+                writer = csv.writer(stream, lineterminator="\n")
+                writer.writerow(map(_csv_cell, header))
+                writer.writerows(map(_csv_cell, row) for row in rows)
+            else:
+                stream.writelines(_table(header, list(rows)))
+
+    @contextmanager
+    def _stream(self) -> Iterator[IO[str]]:
+        if self.file is None:
+            yield sys.stdout
+        else:
+            with self.file.open("w", encoding="utf-8", newline="") as stream:
+                yield stream
+
+
+def _gist(match: ss.Match, with_query: bool) -> dict[str, Any]:
+    fields = ("id", "score", "rerank_score", "p_value", "e_value")
+    row = {name: getattr(match, name) for name in ("query_id",) * with_query + fields}
+    if match.rerank_score is None:
+        del row["rerank_score"]
+    row["evidence"] = evidence(match)
+    row["query_coverage"], row["coverage"] = match.coverage
+    return row | {"angle": match.angle, "scale": match.scale, "mirrored": match.mirrored}
+
+
+def _plain(value: Any) -> Any:
+    """What JSON can hold of a value. It has no NaN, and metadata may be anything."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value if isinstance(value, str | int | None) else str(value)
+
+
+def _csv_cell(value: Any) -> Any:
+    return value if isinstance(value, int | float | None) else str(value)
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[str]:
+    """Aligned lines. Nothing is wrapped or cut, since an id is there to be copied."""
+    from rich.cells import cell_len
+
+    columns = []
+    for at, name in enumerate(header):
+        values = [row[at] for row in rows]
+        cells = [printable(name), *(_table_cell(name, value) for value in values)]
+        width = max(map(cell_len, cells))
+        numeric = any(type(value) in (int, float) for value in values)
+        padded = ((cell, " " * (width - cell_len(cell))) for cell in cells)
+        columns.append([gap + cell if numeric else cell + gap for cell, gap in padded])
+    return ("  ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
+
+
+def _table_cell(column: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return format(value, _STYLES.get(column, ".3f"))
+    return "" if value is None else printable(value)
