@@ -1,5 +1,7 @@
 //! Evenly spaced, smoothed points of an outline: what every descriptor starts from.
 
+use std::f64::consts::PI;
+
 use super::start::start;
 use super::{Outline, Point, edges, signed_area};
 use crate::vectorized;
@@ -126,18 +128,27 @@ impl Samples {
 
     /// The unit tangent at each point: square to the bisector of the corner there.
     pub fn tangents(&self) -> Vec<Point> {
-        self.steps().map(|(into, out)| (into.unit() + out.unit()).unit()).collect()
+        let tangent = |(into, out): (Point, Point)| {
+            if doubles_back(into, out) { into.left() } else { into.unit() + out.unit() }.unit()
+        };
+        self.steps().map(tangent).collect()
     }
 
     /// The signed turning angle at each point, in radians: positive where the outline is convex.
     pub fn turning_angles(&self) -> Vec<f64> {
-        self.steps().map(|(into, out)| into.angle_to(out)).collect()
+        let turn = |(into, out)| if doubles_back(into, out) { PI } else { into.angle_to(out) };
+        self.steps().map(turn).collect()
     }
 
     /// The enclosed area, kept above zero for an outline whose lobes cancel.
     pub fn area(&self) -> f64 {
         signed_area(&self.points).max(1e-6)
     }
+}
+
+/// At the tip of a spur of no width, rounding would decide which way the outline turns.
+fn doubles_back(into: Point, out: Point) -> bool {
+    into.cross(out).abs() < -1e-4 * into.dot(out)
 }
 
 #[cfg(test)]

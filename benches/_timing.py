@@ -1,0 +1,74 @@
+"""Timing in turn against peers, one thread each. Machines are noisy, so a result is a ratio."""
+
+import time
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+import shapeseek as ss
+
+# Something to time, and how many units of work (pairs, shapes) one call of it does.
+Job = tuple[Callable[[], object], int]
+
+
+def in_turn(jobs: dict[str, Job], rounds: int = 5) -> dict[str, float]:
+    """The least seconds a unit of each job, over rounds in which each runs once."""
+    best = dict.fromkeys(jobs, np.inf)
+    for _ in range(rounds):
+        for name, (call, units) in jobs.items():
+            start = time.perf_counter()
+            call()
+            best[name] = min(best[name], (time.perf_counter() - start) / units)
+    return best
+
+
+def even_points(shape: ss.Shape, count: int = 100) -> np.ndarray:
+    """Evenly spaced points, as the peers want them."""
+    path = np.vstack([shape.points, shape.points[:1]]) if shape.closed else shape.points
+    walked = np.append(0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1)))
+    at = np.linspace(0, walked[-1], count, endpoint=not shape.closed)
+    return np.column_stack([np.interp(at, walked, axis) for axis in path.T])
+
+
+def opencv_contours(shapes: Sequence[ss.Shape]) -> list[np.ndarray]:
+    return [even_points(shape).astype(np.float32)[:, None] for shape in shapes]
+
+
+def opencv_shape_context(shapes: Sequence[ss.Shape], pairs: int = 12) -> Job:
+    """OpenCV's shape-context distance at 100 points, a pair."""
+    import cv2
+
+    cv2.setNumThreads(1)
+    extractor, contours = (
+        cv2.createShapeContextDistanceExtractor(),
+        opencv_contours(shapes[: pairs + 1]),
+    )
+    return lambda: [extractor.computeDistance(a, b) for a, b in pairwise(contours)], len(
+        contours
+    ) - 1
+
+
+def efd(shape: ss.Shape | np.ndarray) -> np.ndarray:
+    """pyefd's normalised coefficients of order 10, from a shape or its `even_points`."""
+    from pyefd import elliptic_fourier_descriptors
+
+    points = even_points(shape) if isinstance(shape, ss.Shape) else shape
+    closed = np.vstack([points, points[:1]])
+    return elliptic_fourier_descriptors(closed, order=10, normalize=True).ravel()
+
+
+def pyefd(shapes: Sequence[ss.Shape], count: int = 50) -> Job:
+    """pyefd at 100 points, a shape."""
+    contours = [even_points(shape) for shape in shapes[:count]]
+    return lambda: [efd(points) for points in contours], len(contours)
+
+
+def pyopal() -> Job:
+    """pyopal's Smith-Waterman on random proteins, 340 against 1400 of 170, a pair."""
+    import pyopal
+
+    rng, letters = np.random.default_rng(0), list("ACDEFGHIKLMNPQRSTVWY")
+    query, *targets = ("".join(rng.choice(letters, n)) for n in [340] + [170] * 1400)
+    aligner, database = pyopal.Aligner("BLOSUM62", 11, 1), pyopal.Database(targets)
+    return lambda: aligner.align(query, database, mode="score", algorithm="sw"), len(targets)

@@ -1,0 +1,21 @@
+"""Plain Python twins of the kernels and the methods, to read beside the papers and to cross-check.
+
+They work in float64 and run no native code. They are thousands of times slower than the core.
+
+Examples
+--------
+>>> import shapeseek as ss
+>>> a, b, method = ss.datasets.hand(0), ss.datasets.hand(1), ss.methods.SmithWaterman(points=40)
+>>> abs(ss.reference.match(a, b, method).score - ss.match(a, b, method).score) < 1e-3
+True
+"""
+
+from .alignment import smith_waterman
+from .chen import local_features
+from .matching import match
+
+__all__ = [
+    "local_features",
+    "match",
+    "smith_waterman",
+]
