@@ -1,7 +1,6 @@
 """Threads, signals and forks."""
 
 import os
-import signal
 import subprocess
 import sys
 import textwrap

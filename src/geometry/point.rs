@@ -15,42 +15,51 @@ impl Point {
     }
 
     /// The unit vector `angle` radians from +x toward +y.
+    #[inline]
     pub fn from_angle(angle: f64) -> Self {
         Self::new(angle.cos(), angle.sin())
     }
 
+    #[inline]
     pub fn dot(self, other: Self) -> f64 {
         self.x * other.x + self.y * other.y
     }
 
+    #[inline]
     pub fn cross(self, other: Self) -> f64 {
         self.x * other.y - self.y * other.x
     }
 
+    #[inline]
     pub fn length(self) -> f64 {
         self.dot(self).sqrt()
     }
 
     /// The same direction at length 1; zero stays zero.
+    #[inline]
     pub fn unit(self) -> Self {
         self / self.length().max(f64::MIN_POSITIVE)
     }
 
     /// A quarter turn from +x toward +y.
+    #[inline]
     pub fn left(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
     /// Turned by the angle of `by` and scaled by its length: the complex product.
+    #[inline]
     pub fn turned(self, by: Self) -> Self {
         self * by.x + self.left() * by.y
     }
 
     /// The signed angle from this vector to `other`, within a half turn.
+    #[inline]
     pub fn angle_to(self, other: Self) -> f64 {
         self.cross(other).atan2(self.dot(other))
     }
 
+    #[inline]
     pub fn lerp(self, other: Self, share: f64) -> Self {
         self + (other - self) * share
     }
@@ -58,6 +67,7 @@ impl Point {
 
 impl Add for Point {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -65,6 +75,7 @@ impl Add for Point {
 
 impl Sub for Point {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -72,6 +83,7 @@ impl Sub for Point {
 
 impl Neg for Point {
     type Output = Self;
+    #[inline]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y)
     }
@@ -79,6 +91,7 @@ impl Neg for Point {
 
 impl Mul<f64> for Point {
     type Output = Self;
+    #[inline]
     fn mul(self, factor: f64) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
@@ -86,12 +99,14 @@ impl Mul<f64> for Point {
 
 impl Div<f64> for Point {
     type Output = Self;
+    #[inline]
     fn div(self, divisor: f64) -> Self {
         Self::new(self.x / divisor, self.y / divisor)
     }
 }
 
 impl Sum for Point {
+    #[inline]
     fn sum<I: Iterator<Item = Self>>(points: I) -> Self {
         points.fold(Self::default(), Add::add)
     }

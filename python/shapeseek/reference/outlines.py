@@ -47,7 +47,8 @@ class Outline:
     def at(self, positions: ArrayLike) -> Points:
         """The points at some shares of the length."""
         shares = np.asarray(positions, float)
-        return np.interp(shares % 1 if self.closed else shares, self.positions, self.vertices)
+        wrapped = shares % 1 if self.closed else shares
+        return np.asarray(np.interp(wrapped, self.positions, self.vertices))
 
     def start(self, direction: float) -> float:
         """The vertex furthest from the centre; ties go by what lies around it, then by x and y."""
