@@ -1,8 +1,8 @@
 """The `shapeseek` command.
 
 A command is one function in a file of its own, listed in `_app.py`; `search.py` is the model. It
-reads through `Reading`, compares with `Comparing`, prints through `Output`, and lets errors rise. It
-reaches the library as ``ss.name`` inside the function, so that ``--help`` loads none of it.
+reads through `Reading`, compares with `Comparing`, prints through `Output`, and lets errors rise.
+It reaches the library as ``ss.name`` inside the function, so that ``--help`` loads none of it.
 """
 
 import io
