@@ -1,7 +1,13 @@
 //! From a method's alignment to what the caller sees: pairs, spans, pose, coverage and residual.
 
 use super::AnyMethod;
-use crate::geometry::{Flip, Freedom, Outline, Point, Pose};
+use crate::geometry::{Closest, Flip, Freedom, Outline, Point, Pose};
+
+/// A stretch shares the best one's pose if its pairs are at most this many times as far apart.
+const AGREEMENT: f64 = 3.0;
+
+/// Sampling alone leaves pairs this far apart, in radii of the second outline.
+const SAMPLING_ERROR: f64 = 0.01;
 
 /// A run of matched points.
 #[derive(Clone, Debug)]
@@ -39,6 +45,7 @@ pub struct Explanation {
     /// In the caller's coordinates.
     pub pose: Pose,
     pub coverage: [f64; 2],
+    /// From the stretches that share the pose to the second outline, in its caller's units.
     pub rms: f64,
 }
 
@@ -58,12 +65,7 @@ impl Explanation {
         stretches
             .truncate(stretches.partition_point(|stretch| stretch.score >= floor * perfect).max(1));
 
-        // The best stretch sets the pose: on a jointed shape the others have poses of their own.
-        let best = stretches.first().map_or(&[][..], |stretch| &stretch.pairs);
-        let pairs = || best.iter().map(|&[a, b]| (first.at(a), second.at(b), 1.0));
-        let pose = Pose::fit(pairs(), flip, freedom, first.size() / second.size());
-        let squares: f64 = pairs().map(|(a, b, _)| (pose.apply(a) - b).length().powi(2)).sum();
-
+        let (pose, rms) = settle(&stretches, outlines, flip, freedom);
         let covered = |side: usize| {
             let shares = stretches.iter().map(|stretch| stretch.share(outlines[side], side));
             shares.sum::<f64>().clamp(0.0, 1.0)
@@ -73,9 +75,47 @@ impl Explanation {
             perfect,
             pose: to_caller(pose, outlines),
             coverage: [covered(0), covered(1)],
-            rms: (squares / best.len().max(1) as f64).sqrt() * second.size(),
+            rms: rms * second.size(),
         }
     }
+}
+
+/// The pose between the outlines' own frames, refined on them as given, and its residual.
+///
+/// The best stretch sets it, and others join if they agree: on a jointed shape they have poses of
+/// their own.
+fn settle(
+    stretches: &[Stretch],
+    [first, second]: [&Outline; 2],
+    flip: Flip,
+    freedom: Freedom,
+) -> (Pose, f64) {
+    let located = |stretch: &Stretch| -> Vec<[Point; 2]> {
+        stretch.pairs.iter().map(|&[a, b]| [first.at(a), second.at(b)]).collect()
+    };
+    let runs: Vec<_> = stretches.iter().map(located).collect();
+    let best = runs.first().map_or(&[][..], Vec::as_slice);
+    let rough = Pose::fit_robustly(best, flip, freedom, first.size() / second.size());
+    let apart = |run: &[[Point; 2]]| {
+        root_mean_square(run.iter().map(|&[a, b]| (rough.apply(a) - b).length()))
+    };
+    let limit = AGREEMENT * apart(best).max(SAMPLING_ERROR);
+    let agreeing = runs.iter().filter(|run| apart(run) <= limit);
+    let mut points: Vec<Point> = agreeing.flatten().map(|&[a, _]| a).collect();
+
+    let onto = Closest::new(second.vertices().to_vec(), second.is_closed());
+    let pose = rough.refined(&points, &onto, freedom);
+    if points.is_empty() {
+        // Nothing matched, which a residual of 0 would hide.
+        points = first.along((0..=16).map(|i| f64::from(i) / 16.0));
+    }
+    let feet = onto.feet(points.iter().map(|&point| pose.apply(point)));
+    (pose, root_mean_square(feet.iter().map(|foot| foot.distance)))
+}
+
+fn root_mean_square(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len().max(1) as f64;
+    (values.map(|value| value * value).sum::<f64>() / count).sqrt()
 }
 
 /// A pose between two outlines' own frames, as one between the caller's coordinates.
