@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ._errors import ShapeError as ShapeError
     from ._errors import ShapeWarning as ShapeWarning
     from ._evaluate import evaluate as evaluate
+    from ._neighbours import neighbours as neighbours
     from ._results import Match as Match
     from ._results import Matches as Matches
     from ._results import Segment as Segment
@@ -47,6 +48,7 @@ _HOMES = {
     "ShapeWarning": "._errors",
     "evaluate": "._evaluate",
     "match": "._compare",
+    "neighbours": "._neighbours",
     "pairwise": "._compare",
     "read": ".io",
 }

@@ -44,8 +44,10 @@ class Chance:
         return cls(fit_gumbel(scores, censor=CENSORED), background)
 
     @classmethod
-    def measure(cls, comparison: Comparison, query: Described, background: Source | None) -> Chance:
-        """Score a query against the caller's background or, without one, generated decoys."""
+    def measure(
+        cls, comparison: Comparison, queries: Described, background: Source | None
+    ) -> list[Chance]:
+        """Score each query against the caller's background or, without one, generated decoys."""
         comparison = replace(comparison, progress=None)
         if background is None:
             unrelated, name = _decoys(comparison.method), "decoys"
@@ -57,11 +59,14 @@ class Chance:
                 raise ShapeError(f"background has {len(shapes)} shapes, and needs {FEWEST} or more")
             rows = sample_rows(shape.id or "" for shape in shapes)
             unrelated, name = comparison.describe([shapes[row] for row in rows]), "given"
-        return cls.fit(comparison.matrix(query, unrelated)[0], name)
+        return [cls.fit(scores, name) for scores in comparison.matrix(queries, unrelated)]
 
 
 def sample_key(id: str) -> int:
-    """A shape's place in the queue for the background: random, but the same in any collection."""
+    """A shape's place in the queue for the background: random, but the same in any collection.
+
+    Saved indexes look ids up by it, so it can never change.
+    """
     return int.from_bytes(blake2b(id.encode(errors="surrogatepass"), digest_size=8).digest())
 
 

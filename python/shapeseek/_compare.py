@@ -1,14 +1,29 @@
 """`match` and `pairwise`."""
 
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _reranking
 from ._background import Chance
 from ._comparison import Comparison, Freedom
+from ._errors import ShapeError
+from ._executor import Work
+from ._matrix_file import write_matrix
 from ._progress import Progress
 from ._results import Match
-from .io import Source, read, read_one
+from .index._index import view_of
+from .index._tiles import Portion, Tiling
+from .index._view import View
+from .io import Source, read_one
 from .methods import Method, resolve
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def match(
@@ -50,7 +65,7 @@ def match(
     comparison = Comparison(chosen, Freedom(bool(mirror), bool(rotation), bool(scale)), threads)
     query = comparison.describe([first])
     score = float(comparison.matrix(query, comparison.describe([second]))[0, 0])
-    chance = Chance.measure(comparison, query, background)
+    chance = Chance.measure(comparison, query, background)[0]
     return Match._scored(first, [(second, score)], comparison, chance, searched=1)[0]
 
 
@@ -59,24 +74,39 @@ def pairwise(
     others: Source | None = None,
     method: str | Method = "auto",
     *,
+    rerank: str | None = None,
     mirror: bool = True,
     rotation: bool = True,
     scale: bool = True,
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
     threads: int | None = None,
     progress: Progress = None,
+    executor: Executor | None = None,
 ) -> NDArray[np.float32]:
     """The score of every shape against every other, as a matrix with a row for each of `shapes`.
 
     Parameters
     ----------
     shapes, others
-        Anything that `read` takes. Without `others`, `shapes` are compared with each other.
+        An `Index`, or anything that `read` takes. Without `others`, `shapes` are compared with
+        each other.
     method, mirror, rotation, scale
         As in `match`.
+    rerank
+        ``"meta"``, ``"transduction"`` or ``"diffusion"``: give scores that also count the
+        neighbours that two shapes share, among `shapes` and `others` together.
+    out
+        An ``.npy`` file to write the matrix to, which is then returned memory-mapped. A run that
+        was stopped goes on where it was when it is started again.
+    overwrite
+        Whether `out` may replace a file.
     threads
         The most threads to use. By default, one a core. Scores do not depend on it.
     progress
         `True` for a bar on stderr, or a function of (done, total).
+    executor
+        A `concurrent.futures.Executor` to share the work out to. Scores do not depend on it.
 
     Examples
     --------
@@ -84,10 +114,19 @@ def pairwise(
     >>> pairwise(datasets.catalogue(4)).shape
     (4, 4)
     """
-    rows = read(shapes, threads=threads)
-    columns = None if others is None else read(others, threads=threads)
-    chosen = resolve(method, any_open=not all(s.closed for s in (*rows, *(columns or ()))))
-    freedom = Freedom(bool(mirror), bool(rotation), bool(scale))
-    comparison = Comparison(chosen, freedom, threads, progress)
-    targets = None if columns is None else comparison.describe(columns)
-    return comparison.matrix(comparison.describe(rows), targets)
+    _reranking.check(rerank)
+    if rerank is not None and out is not None:
+        raise ShapeError("rerank needs the matrix in memory, not in out=; re-rank neighbours()")
+    work = Work(threads, progress, executor)
+    rows = Portion.of(view_of(shapes, threads))
+    columns = rows if others is None else Portion.of(view_of(others, threads))
+    chosen = resolve(method, any_open=rows.view.any_open or columns.view.any_open)
+    comparison = Comparison(chosen, Freedom(bool(mirror), bool(rotation), bool(scale)))
+    tiling = Tiling(comparison, rows, columns, work)
+    if out is not None:
+        return write_matrix(out, tiling, overwrite=overwrite)
+    if rerank is None or 0 in tiling.shape:
+        return tiling.matrix()
+    both = rows if others is None else Portion.of(View.of([*rows.shapes(), *columns.shapes()]))
+    scores = _reranking.reranked(rerank, comparison, lambda c: Tiling(c, both, both, work).matrix())
+    return np.ascontiguousarray(scores[: len(rows), len(both) - len(columns) :])

@@ -50,35 +50,23 @@ class Comparison:
                     report(done, len(shapes))
         return engine.join(parts)
 
-    def matrix(self, queries: Described, targets: Described | None = None) -> NDArray[np.float32]:
-        """The score of each query against each target, or against each other query."""
-        rows, columns = len(queries), len(queries if targets is None else targets)
-        total = rows * columns
-        fits_in_memory(
-            f"a matrix of {rows:,} by {columns:,}", 4 * total, "keep the top k with Index.search"
-        )
-        scores = np.empty((rows, columns), np.float32)
+    def matrix(
+        self, queries: Described, targets: Described | None = None, *, screen: bool = False
+    ) -> NDArray[np.float32]:
+        """The score of each query against each target, or against each other query.
+
+        With `screen`, the scores are those of the method's cheaper pass.
+        """
+        scores = empty_matrix(len(queries), len(queries if targets is None else targets))
+        total = scores.size
         with reporter(self.progress, "comparing") as report:
             running = thread_count(self.threads), lambda done: report(min(done, total), total)
-            queries.matrix(targets, self.freedom, scores, running)
+            queries.matrix(targets, self.freedom, scores, running, screen)
             report(total, total)
         return scores
 
-    def best(
-        self,
-        query: Described,
-        targets: Described,
-        k: int,
-        *,
-        exhaustive: bool,
-        sample: Sequence[int] = (),
-    ) -> tuple[list[tuple[int, float]], NDArray[np.float32]]:
-        """The best `k` rows with their scores, and the scores of the rising rows in `sample`."""
-        total = len(targets)
-        with reporter(self.progress, "searching") as report:
-            running = thread_count(self.threads), lambda done: report(min(done, total), total)
-            found = targets.search(
-                query, self.freedom, (min(k, total), exhaustive), sample, running
-            )
-            report(total, total)
-        return found
+
+def empty_matrix(rows: int, columns: int) -> NDArray[np.float32]:
+    instead = "write it to a file with out=, or keep each shape's best few with neighbours"
+    fits_in_memory(f"a matrix of {rows:,} by {columns:,}", 4 * rows * columns, instead)
+    return np.empty((rows, columns), np.float32)

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use numpy::{IntoPyArray, PyArray1, PyReadwriteArray2};
+use numpy::PyReadwriteArray2;
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 
 use super::running::Running;
 use crate::geometry::Freedom;
 use crate::methods::{AnyMethod, Explanation};
-use crate::scan::{self, Collection, Given, frames_differ};
+use crate::scan::{self, Collection, Given, Pass, frames_differ};
 
 #[pyclass(frozen, module = "shapeseek._core")]
 pub struct Engine(Arc<dyn AnyMethod>);
@@ -42,6 +42,14 @@ impl Engine {
         Ok(Described(joined))
     }
 
+    fn is_symmetric(&self) -> bool {
+        self.0.is_symmetric()
+    }
+
+    fn shortlist(&self, k: usize, targets: usize) -> usize {
+        self.0.shortlist(k, targets)
+    }
+
     fn explain(
         &self,
         py: Python<'_>,
@@ -66,8 +74,6 @@ fn same_method(a: &Collection, b: &Collection) -> PyResult<()> {
     same.then_some(()).ok_or_else(|| PyValueError::new_err("described by different methods"))
 }
 
-type Hits<'py> = (Vec<(usize, f32)>, Bound<'py, PyArray1<f32>>);
-
 #[pymethods]
 impl Described {
     fn __len__(&self) -> usize {
@@ -80,6 +86,7 @@ impl Described {
         Ok(Self(Collection { method: self.0.method.clone(), entries }))
     }
 
+    #[pyo3(signature = (targets, freedom, out, running, screen = false))]
     fn matrix(
         &self,
         py: Python<'_>,
@@ -87,34 +94,14 @@ impl Described {
         freedom: Freedom,
         mut out: PyReadwriteArray2<f32>,
         running: Running,
+        screen: bool,
     ) -> PyResult<()> {
         same_method(&self.0, &targets.unwrap_or(self).0)?;
         let mut out = out.as_array_mut();
         let fits = out.dim() == (self.__len__(), targets.unwrap_or(self).__len__());
         let scores = out.as_slice_mut().filter(|_| fits);
         let scores = scores.ok_or_else(|| PyValueError::new_err("out must have a row a query"))?;
-        running
-            .run(py, |runner| scan::matrix(&self.0, targets.map(|t| &t.0), freedom, scores, runner))
-    }
-
-    fn search<'py>(
-        &self,
-        py: Python<'py>,
-        query: &Self,
-        freedom: Freedom,
-        depth: (usize, bool),
-        sample: Vec<usize>,
-        running: Running,
-    ) -> PyResult<Hits<'py>> {
-        same_method(&self.0, &query.0)?;
-        let [query] = &query.0.entries[..] else {
-            return Err(PyValueError::new_err("a search takes one query"));
-        };
-        if !sample.is_sorted_by(|a, b| a < b) || sample.last() >= Some(&self.__len__()) {
-            return Err(PyIndexError::new_err("the sample must be rising rows of the targets"));
-        }
-        let found = running
-            .run(py, |runner| scan::search(query, &self.0, freedom, depth, &sample, runner))?;
-        Ok((found.hits, found.sample.into_pyarray(py)))
+        let how = (freedom, if screen { Pass::Screen } else { Pass::Score });
+        running.run(py, |runner| scan::matrix(&self.0, targets.map(|t| &t.0), how, scores, runner))
     }
 }

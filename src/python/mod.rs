@@ -3,6 +3,7 @@
 //! Arguments were checked by the Python facade. `python/shapeseek/_core.pyi` has the types.
 
 mod basics;
+mod catalogue;
 mod convert;
 mod engine;
 mod running;
@@ -14,6 +15,8 @@ use pyo3::prelude::*;
 mod core_module {
     #[pymodule_export]
     use super::basics::{check_outline, set_simd_level, simd_level, simd_levels};
+    #[pymodule_export]
+    use super::catalogue::{attitudes, crc32, signature_distances};
     #[pymodule_export]
     use super::engine::{Described, Engine};
     #[pymodule_export]

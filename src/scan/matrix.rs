@@ -1,17 +1,19 @@
 //! Every query against every target.
 
+use std::sync::Arc;
+
 use super::collection::{Pass, Probe};
 use super::{Cancelled, Collection, Runner};
 use crate::geometry::Freedom;
 
-/// Batches in one task: enough to repay preparing its query, few enough to share out one long row.
+/// Batches in one task: enough to repay handing it out, few enough to share out one long row.
 const BATCHES_A_TASK: usize = 32;
 
 /// Fills `scores`, a row for each query. With no `targets`, the queries are compared with each other.
 pub fn matrix(
     queries: &Collection,
     targets: Option<&Collection>,
-    freedom: Freedom,
+    (freedom, pass): (Freedom, Pass),
     scores: &mut [f32],
     runner: &mut Runner,
 ) -> Result<(), Cancelled> {
@@ -29,13 +31,14 @@ pub fn matrix(
         .flat_map(|(i, (row, query))| {
             let first = if half { i } else { 0 };
             let parts = targets[first..].chunks(task).zip(row[first..].chunks_mut(task));
-            parts.map(move |part| (query, part))
+            // A row prepares its query once, and frees it with its last task.
+            let probe = Arc::new(Probe::new(method, query, freedom));
+            parts.map(move |part| (probe.clone(), part))
         })
         .collect();
-    runner.each(tasks.into_iter(), |(query, (targets, scores)), ticker| {
-        let probe = Probe::new(method, query, freedom);
+    runner.each(tasks.into_iter(), |(probe, (targets, scores)), ticker| {
         for (targets, scores) in targets.chunks(batch).zip(scores.chunks_mut(batch)) {
-            probe.run(Pass::Score, targets.iter(), scores);
+            probe.run(pass, targets.iter(), scores);
             ticker.tick(targets.len() * (1 + usize::from(half)))?;
         }
         Ok(())

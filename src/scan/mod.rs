@@ -3,9 +3,9 @@
 mod collection;
 mod matrix;
 mod runner;
-mod search;
+mod signatures;
 
-pub use collection::{Collection, Given, frames_differ};
+pub use collection::{Collection, Given, Pass, frames_differ};
 pub use matrix::matrix;
 pub use runner::{Cancelled, Runner, Ticker};
-pub use search::{Found, search};
+pub use signatures::{Weighted, distances};

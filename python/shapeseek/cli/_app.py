@@ -6,6 +6,7 @@ import typer
 
 import shapeseek as ss
 
+from . import index
 from ._command import add_command, new_app
 from .demo import demo
 from .match import match
@@ -22,6 +23,7 @@ app = new_app(
 )
 for command in (demo, match, search):
     add_command(app, command)
+app.add_typer(index.app, name="index")
 
 
 def _version(asked: bool) -> None:

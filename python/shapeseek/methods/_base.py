@@ -35,6 +35,19 @@ class Method(ABC):
         return math.inf
 
     @property
+    def _signatures_from(self) -> float:
+        """A search of this many shapes takes its shortlist from their signatures.
+
+        Below it, describing them all takes about a second, once, and nothing can be missed.
+        """
+        return 3_000
+
+    @property
+    def _description_bytes(self) -> int:
+        """About how much memory one description takes, which bounds how many are cached."""
+        return 40_000
+
+    @property
     def _engine(self) -> _core.Engine:
         return _engine_of(self)
 

@@ -78,5 +78,13 @@ class SmithWaterman(Method):
     def _max_segment_e(self) -> float:
         return self.max_e
 
+    @property
+    def _signatures_from(self) -> float:
+        return 50_000  # describing costs far less than a signature, and local matches need no whole
+
+    @property
+    def _description_bytes(self) -> int:
+        return 500 + 60 * self.points
+
     def _build(self) -> _core.Engine:
         return _core.smith_waterman_engine(self)

@@ -1,0 +1,144 @@
+"""Checksummed ``.npy`` files: written once as a stream, then only mapped."""
+
+from __future__ import annotations
+
+import math
+import mmap
+import os
+import re
+from pathlib import Path
+from typing import Any, BinaryIO, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core import crc32
+from .._errors import ShapeError
+
+# Each kind of file, with the type of its elements.
+DTYPES = {"points": "<f8", "labels": "|u1", "table": "<u8", "signatures": "<f4", "removed": "<i8"}
+
+# Only files with such a name are ever deleted.
+NAME = re.compile(rf"[0-9a-f]{{16}}\.({'|'.join(DTYPES)})\.npy")
+
+# Bytes before the data, a multiple of the cache line.
+HEADER = 128
+
+# Files up to this size are checked as they are opened; larger ones as they are used.
+CHECKED_AT_ONCE = 1 << 20
+
+# Bytes checked before their pages are given back.
+CHECKED_A_STEP = 1 << 26
+
+
+class Entry(TypedDict):
+    """What the manifest says of a file."""
+
+    name: str
+    shape: list[int]
+    crc32: int
+
+
+def damaged(path: Path, cause: str) -> ShapeError:
+    return ShapeError(f"{path}: this file of the index is damaged: {cause}")
+
+
+def header(dtype: str, shape: tuple[int, ...]) -> bytes:
+    """An ``.npy`` header whose bytes do not depend on NumPy's version, nor its length on shape."""
+    fields = f"{{'descr': '{dtype}', 'fortran_order': False, 'shape': {shape}}}"
+    start = b"\x93NUMPY\x01\x00" + (HEADER - 10).to_bytes(2, "little")
+    return (start + fields.encode()).ljust(HEADER - 1) + b"\n"
+
+
+def dtype_of(entry: Entry) -> str:
+    return DTYPES[entry["name"].split(".")[1]]
+
+
+def size(entry: Entry) -> int:
+    """The bytes of a file."""
+    return HEADER + np.dtype(dtype_of(entry)).itemsize * math.prod(entry["shape"])
+
+
+def sync(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+class ArrayWriter:
+    """A new file under a name of its own, to which rows are appended."""
+
+    def __init__(self, folder: Path, kind: str) -> None:
+        self._name, self._dtype = f"{os.urandom(8).hex()}.{kind}.npy", DTYPES[kind]
+        self._file = (folder / self._name).open("xb")
+        self._file.seek(HEADER)
+        self._shape, self._crc32 = [0], 0
+
+    def append(self, rows: NDArray[Any]) -> None:
+        data = np.ascontiguousarray(rows, self._dtype).reshape(-1).view(np.uint8)
+        self._file.write(data.data)
+        self._shape = [self._shape[0] + len(rows), *rows.shape[1:]]
+        self._crc32 = crc32(data, self._crc32)
+
+    def finish(self) -> Entry:
+        """Put the file on disk, and return its entry for the manifest."""
+        self._file.seek(0)
+        self._file.write(header(self._dtype, tuple(self._shape)))
+        sync(self._file)
+        return Entry(name=self._name, shape=self._shape, crc32=self._crc32)
+
+    def __enter__(self) -> ArrayWriter:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._file.close()
+
+
+def write_array(folder: Path, kind: str, array: NDArray[Any]) -> Entry:
+    with ArrayWriter(folder, kind) as writer:
+        writer.append(array)
+        return writer.finish()
+
+
+class StoredArray:
+    """A mapped file. It stays readable after a writer has deleted it.
+
+    Attributes
+    ----------
+    unchecked
+        The array, for a reader that holds checksums of its own for the parts that it takes.
+    """
+
+    def __init__(self, folder: Path, entry: Entry) -> None:
+        self.entry, self.path = entry, folder / entry["name"]
+        if not NAME.fullmatch(entry["name"]):
+            raise damaged(self.path, "an index has no file of this name")
+        dtype, shape, expected = dtype_of(entry), tuple(entry["shape"]), size(entry)
+        with self.path.open("rb", buffering=0) as file:
+            if (found := os.fstat(file.fileno()).st_size) != expected:
+                raise damaged(self.path, f"it has {found:,} bytes, not {expected:,}")
+            if file.read(HEADER) != header(dtype, shape):
+                raise damaged(self.path, "its header is wrong")
+            self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self._bytes = np.frombuffer(self._map, np.uint8)[HEADER:]
+        self.unchecked: NDArray[Any] = self._bytes.view(dtype).reshape(shape)
+        self._checked = False
+        if expected <= CHECKED_AT_ONCE:
+            self.whole()
+
+    def whole(self, *, release: bool = False) -> NDArray[Any]:
+        """The array, all of which is checked the first time."""
+        if not self._checked:
+            found = 0
+            for start in range(0, len(self._bytes), CHECKED_A_STEP):
+                found = crc32(self._bytes[start : start + CHECKED_A_STEP], found)
+                if release:
+                    self.release()
+            if found != self.entry["crc32"]:
+                raise damaged(self.path, "its checksum is wrong")
+            self._checked = True
+        return self.unchecked
+
+    def release(self) -> None:
+        """Give back the pages read so far, so that one pass over the file takes little memory."""
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self._map.madvise(mmap.MADV_DONTNEED)

@@ -1,0 +1,98 @@
+"""A bounded cache of full descriptions, which are too large to store for every shape."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._comparison import Comparison
+from .._core import Described
+from .._shape import Shape
+from ..methods import Method
+from ._segment import Numbers, Rows
+
+# The bytes of descriptions that an index keeps. More spares describing a shape again.
+BUDGET = 1 << 30
+
+
+def capacity(method: Method) -> int:
+    """How many shapes' descriptions fit in the cache."""
+    return max(BUDGET // method._description_bytes, 1)
+
+
+class _Shelf(NamedTuple):
+    """One method's descriptions, by rising serial number, and when each was last used."""
+
+    serials: Numbers
+    places: Rows
+    used: NDArray[np.int64]
+    described: Described
+
+    def extended(self, method: Method, serials: Numbers, described: Described) -> _Shelf:
+        at = self.serials.searchsorted(serials)
+        return _Shelf(
+            np.insert(self.serials, at, serials),
+            np.insert(self.places, at, len(self.places) + np.arange(len(serials))),
+            np.insert(self.used, at, 0),
+            method._engine.join([self.described, described]),
+        )
+
+    def newest(self, count: int) -> _Shelf:
+        kept = np.sort(np.argsort(-self.used)[:count])
+        described = self.described.take(self.places[kept].tolist())
+        return _Shelf(self.serials[kept], np.arange(len(kept)), self.used[kept], described)
+
+
+class Descriptions:
+    """Threads share it without a lock: a shelf is replaced whole, so a race only repeats work."""
+
+    def __init__(self) -> None:
+        self._shelves: dict[Method, _Shelf] = {}
+        self._clock = itertools.count(1)
+
+    def get(
+        self,
+        comparison: Comparison,
+        serials: Numbers,
+        fetch: Callable[[Rows], list[Shape]],
+        *,
+        evict: bool = True,
+    ) -> Described:
+        """The descriptions of shapes with rising serial numbers. `fetch` gives some of the shapes.
+
+        A pass over more shapes than fit must not `evict`, or it would never find one again.
+        """
+        method = comparison.method
+        shelf = self._shelves.get(method)
+        if shelf is None:
+            nothing = np.empty(0, np.int64)
+            shelf = _Shelf(serials[:0], nothing, nothing, comparison.describe([]))
+        at = shelf.serials.searchsorted(serials)
+        held = at < len(shelf.serials)
+        held[held] = shelf.serials[at[held]] == serials[held]
+        if not held.all():
+            missing = np.flatnonzero(~held)
+            shelf = shelf.extended(method, serials[missing], comparison.describe(fetch(missing)))
+            at = shelf.serials.searchsorted(serials)
+        shelf.used[at] = next(self._clock)
+        room = capacity(method)
+        if len(shelf.serials) <= room:
+            self._keep(method, shelf)
+        elif evict:
+            self._keep(method, shelf.newest(min(room, max(len(serials), room * 3 // 4))))
+        return shelf.described.take(shelf.places[at].tolist())
+
+    def _keep(self, method: Method, shelf: _Shelf) -> None:
+        """Shelve, and drop the methods that were used longest ago until all fit."""
+        others = [item for item in self._shelves.items() if item[0] != method]
+        shelves: dict[Method, _Shelf] = {}
+        size = 0
+        for owner, owned in [(method, shelf), *others]:
+            size += len(owned.serials) * owner._description_bytes
+            if size <= BUDGET or not shelves:
+                shelves[owner] = owned
+        self._shelves = shelves

@@ -1,0 +1,224 @@
+"""An index on disk.
+
+No file is ever changed. A writer holds the lock, writes new files, and replaces the manifest; then
+it deletes what the manifest does not name. So a crash at any point leaves the old index or the new,
+and readers need no lock.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from .._errors import ShapeError
+from .._executor import Work
+from .._shape import Shape
+from . import _manifest, _signatures
+from ._arrays import NAME, ArrayWriter, StoredArray, damaged, write_array
+from ._manifest import DRAFT, LOCK, MANIFEST, Manifest, SegmentEntry, is_index
+from ._segment import FETCHED, Segment
+from ._store import Store
+from ._stored import Packed, SegmentWriter, StoredSegment
+from ._view import Address, Part, View
+
+# Signatures that a merge copies at a time.
+SIGNATURES_COPIED = 1 << 16
+
+
+def load(address: Address, known: View | None = None) -> View:
+    """Map the files of a manifest, taking over whatever an earlier view of the index has ready."""
+    folder, manifest = address
+    known = View() if known is None else known
+    if known.address and known.address.manifest["identity"] != manifest["identity"]:
+        known = View()
+    held = (part.segment for part in known.parts)
+    ready = {s.entry["signatures"]["name"]: s for s in held if isinstance(s, StoredSegment)}
+    parts = []
+    for entry in manifest["segments"]:
+        segment = ready.get(entry["signatures"]["name"]) or StoredSegment(folder, entry)
+        if removed := entry.get("removed"):
+            parts.append(Part(segment, StoredArray(folder, removed).whole().copy(), removed))
+        else:
+            parts.append(Part(segment))
+    counters = manifest["next_number"], manifest["next_serial"]
+    return View(tuple(parts), *counters, address, known.descriptions)
+
+
+class Folder(Store):
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        if not os.fspath(path):
+            raise ShapeError("the path is empty")
+        self.path = Path(path).expanduser().absolute()
+
+    def refreshed(self, view: View | None = None) -> View:
+        manifest = _manifest.read(self.path)
+        while True:
+            try:
+                return load(Address(self.path, manifest), view)
+            except FileNotFoundError as error:
+                # A writer may have merged the file away since the manifest was read.
+                tried, manifest = manifest, _manifest.read(self.path)
+                if manifest == tried:
+                    raise damaged(Path(error.filename), "it is missing") from None
+
+    def create(self, fill: Callable[[], View], *, overwrite: bool) -> View:
+        """Make the folder an index of the view that `fill` writes into it."""
+        self._check_vacant(overwrite)
+        made = not self.path.exists()
+        self.path.mkdir(parents=True, exist_ok=True)
+        _manifest.sync_folder(self.path.parent)
+        with self._lock():
+            vacant = self._check_vacant(overwrite)
+            try:
+                if vacant:  # marks the files that follow as ours to delete, should we be killed
+                    (self.path / DRAFT).touch()
+                return self.commit(replace(fill(), address=None))
+            except BaseException:
+                if vacant and not (self.path / MANIFEST).exists():
+                    self._delete_all_but(set())
+                    with suppress(OSError):
+                        (self.path / LOCK).unlink()
+                        if made:
+                            self.path.rmdir()
+                raise
+            finally:
+                self._sweep()
+
+    @contextmanager
+    def writing(self, view: View, *, wait: bool = True) -> Iterator[View]:
+        _manifest.read(self.path)  # leaves no lock file in what is no longer an index
+        with self._lock(wait=wait):
+            latest = self.refreshed(view)
+            self._sweep()
+            try:
+                yield latest
+            finally:
+                self._sweep()
+
+    def write(self, shapes: Iterable[Shape], first_serial: int, work: Work) -> Segment:
+        with self._segment_writer() as writer:
+
+            def written() -> Iterator[list[Shape]]:
+                serial = first_serial
+                for block in _signatures.blocks(shapes):
+                    writer.append(Packed.of(block, serial + np.arange(len(block), dtype=np.uint64)))
+                    serial += len(block)
+                    yield block
+
+            for signatures in _signatures.sign_each(written(), work):
+                writer.signatures.append(signatures)
+            return writer.finish()
+
+    def merge(self, parts: Sequence[Part], work: Work) -> Segment:
+        with self._segment_writer() as writer:
+            for part in parts:
+                for packed in _packed(part):
+                    writer.append(packed)
+            View(tuple(parts)).sign(work)
+            for part in parts:
+                signatures, rows = part.segment.signatures(work), part.rows
+                for first in range(0, len(rows), SIGNATURES_COPIED):
+                    writer.signatures.append(signatures[rows[first : first + SIGNATURES_COPIED]])
+                    if isinstance(part.segment, StoredSegment):
+                        part.segment.release()
+            return writer.finish()
+
+    def commit(self, view: View) -> View:
+        before = view.address.manifest if view.address else None
+        manifest = Manifest(
+            identity=before["identity"] if before else os.urandom(16).hex(),
+            generation=before["generation"] + 1 if before else 1,
+            next_number=view.next_number,
+            next_serial=view.next_serial,
+            segments=[self._entry(part) for part in view.parts],
+        )
+        committed = load(Address(self.path, manifest), view)
+        _manifest.write(self.path, manifest)
+        return committed
+
+    def keep_signatures(self, view: View) -> None:
+        # A search must not fail, or wait, because it cannot write.
+        with suppress(OSError, ShapeError), self.writing(view, wait=False) as latest:
+            if any(_has_new_signatures(part.segment) for part in latest.parts):
+                self.commit(latest)
+
+    def _entry(self, part: Part) -> SegmentEntry:
+        """What the manifest says of a part, once whatever is new about it is in a file."""
+        assert isinstance(part.segment, StoredSegment)
+        entry = part.segment.entry.copy()
+        entry.pop("removed", None)
+        if len(part.removed):
+            entry["removed"] = part.entry or write_array(self.path, "removed", part.removed)
+        if _has_new_signatures(part.segment):
+            entry["signatures"] = write_array(
+                self.path, "signatures", part.segment.signatures(Work())
+            )
+            entry["signature_version"] = _signatures.VERSION
+        return entry
+
+    @contextmanager
+    def _segment_writer(self) -> Iterator[SegmentWriter]:
+        before = self._arrays()
+        try:
+            with ExitStack() as files:
+                yield SegmentWriter(
+                    self.path, lambda kind: files.enter_context(ArrayWriter(self.path, kind))
+                )
+        except OSError:  # frees the space at once, since the change may go on without this merge
+            self._delete(self._arrays() - before)
+            raise
+
+    @contextmanager
+    def _lock(self, *, wait: bool = True) -> Iterator[None]:
+        from filelock import FileLock
+
+        with FileLock(self.path / LOCK, blocking=wait):
+            yield
+
+    def _check_vacant(self, overwrite: bool) -> bool:
+        """Refuse a path that must not be saved to. Return whether it holds no index."""
+        if not self.path.exists():
+            return True
+        if self.path.is_dir():
+            names = {path.name for path in self.path.iterdir()} - {LOCK}
+            if names <= ({DRAFT} | self._arrays() if DRAFT in names else set()):
+                return True
+        if not is_index(self.path):
+            raise ShapeError(f"{self.path}: it exists and is not an index, so it is not replaced")
+        if not overwrite:
+            raise ShapeError(f"{self.path}: it is an index; pass overwrite=True to replace it")
+        return False
+
+    def _arrays(self) -> set[str]:
+        return {path.name for path in self.path.iterdir() if NAME.fullmatch(path.name)}
+
+    def _sweep(self) -> None:
+        """Delete what the manifest on disk does not name, unless it cannot be read."""
+        with suppress(OSError, ShapeError):
+            self._delete_all_but(set(_manifest.files(_manifest.read(self.path))))
+
+    def _delete_all_but(self, names: set[str]) -> None:
+        self._delete([*self._arrays() - names, DRAFT])
+
+    def _delete(self, names: Iterable[str]) -> None:
+        for name in names:
+            with suppress(OSError):  # Windows refuses while a reader has it; a later sweep retries
+                (self.path / name).unlink()
+
+
+def _packed(part: Part) -> Iterator[Packed]:
+    segment, rows = part.segment, part.rows
+    if isinstance(segment, StoredSegment):
+        yield from segment.packed(rows)
+        return
+    for block in np.split(rows, range(FETCHED, len(rows), FETCHED)):
+        yield Packed.of(segment.shapes(block), segment.serials[block])
+
+
+def _has_new_signatures(segment: Segment) -> bool:
+    return isinstance(segment, StoredSegment) and segment.is_signed and not segment.is_current

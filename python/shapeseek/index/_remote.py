@@ -1,0 +1,23 @@
+"""A worker's side of an index on disk: a task names the folder and the manifest to read."""
+
+from .._errors import ShapeError
+from ._folder import load
+from ._view import Address, View
+
+# The last view that this process was asked for, with the descriptions that it has cached.
+_last = View()
+
+
+class Unreachable(Exception):
+    """A worker does not share the folder, or a writer has since merged its files away."""
+
+
+def reopened(address: Address) -> View:
+    global _last
+    view = _last
+    if view.address != address:
+        try:
+            _last = view = load(address, view)
+        except (OSError, ShapeError) as error:
+            raise Unreachable(str(error)) from None
+    return view

@@ -1,0 +1,197 @@
+"""A segment in four files. `docs/index.md` describes them."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._executor import Work
+from .._shape import Shape
+from . import _labels, _signatures
+from ._arrays import ArrayWriter, StoredArray, damaged, write_array
+from ._manifest import SegmentEntry
+from ._segment import FETCHED, OPEN, Y_FLAGS, Numbers, Rows, Segment, flags_of, keys_of
+
+# The rows of a table, which has a column for each shape. The last two are in the order of the keys.
+POINTS_END, LABEL_END, POINTS_CRC, LABEL_CRC, FLAGS, SERIAL, KEY, KEY_ROW = range(8)
+
+# Bytes that a merge copies at a time.
+COPIED = 1 << 25
+
+_Y_DOWN = {flag: y_down for y_down, flag in Y_FLAGS.items()}
+
+
+class Packed(NamedTuple):
+    """Shapes as they are stored. `table` has lengths for ends, and each shape's own key."""
+
+    points: NDArray[np.float64]
+    labels: NDArray[np.uint8]
+    table: Numbers
+
+    @classmethod
+    def of(cls, shapes: Sequence[Shape], serials: Numbers) -> Packed:
+        labels = [_labels.encode(shape) for shape in shapes]
+        outlines = [np.ascontiguousarray(shape.points, "<f8") for shape in shapes]
+        table = np.empty((KEY_ROW, len(shapes)), np.uint64)
+        table[POINTS_END], table[LABEL_END] = list(map(len, outlines)), list(map(len, labels))
+        table[POINTS_CRC] = [zlib.crc32(points.data) for points in outlines]
+        table[LABEL_CRC] = list(map(zlib.crc32, labels))
+        table[FLAGS], table[SERIAL] = flags_of(shapes), serials
+        table[KEY] = keys_of(shape.id for shape in shapes)
+        return cls(np.concatenate(outlines), np.frombuffer(b"".join(labels), np.uint8), table)
+
+
+class SegmentWriter:
+    """The files of a new segment. Shapes and signatures are appended in step or in turn."""
+
+    def __init__(self, folder: Path, open: Callable[[str], ArrayWriter]) -> None:
+        self._folder = folder
+        self._points, self._labels = open("points"), open("labels")
+        self.signatures = open("signatures")
+        self._tables: list[Numbers] = []
+
+    def append(self, packed: Packed) -> None:
+        self._points.append(packed.points)
+        self._labels.append(packed.labels)
+        self._tables.append(packed.table)
+
+    def finish(self) -> StoredSegment:
+        table = np.empty((KEY_ROW + 1, sum(part.shape[1] for part in self._tables)), np.uint64)
+        np.concatenate(self._tables, axis=1, out=table[:KEY_ROW])
+        table[[POINTS_END, LABEL_END]] = table[[POINTS_END, LABEL_END]].cumsum(axis=1)
+        table[KEY_ROW] = np.argsort(table[KEY], kind="stable")
+        table[KEY].sort()
+        entry = SegmentEntry(
+            points=self._points.finish(),
+            labels=self._labels.finish(),
+            table=write_array(self._folder, "table", table),
+            signatures=self.signatures.finish(),
+            signature_version=_signatures.VERSION,
+        )
+        return StoredSegment(self._folder, entry)
+
+
+class StoredSegment(Segment):
+    """Nothing is used before its checksum has been held against it."""
+
+    def __init__(self, folder: Path, entry: SegmentEntry) -> None:
+        super().__init__()
+        self.entry = entry
+        self._points = StoredArray(folder, entry["points"])
+        self._labels = StoredArray(folder, entry["labels"])
+        self._table = StoredArray(folder, entry["table"])
+        self._signatures = StoredArray(folder, entry["signatures"])
+        self._files = self._points, self._labels, self._table, self._signatures
+
+    def __len__(self) -> int:
+        return self.entry["table"]["shape"][1]
+
+    @property
+    def serials(self) -> Numbers:
+        return self._column(SERIAL)
+
+    @property
+    def flags(self) -> Numbers:
+        return self._column(FLAGS)
+
+    @property
+    def keys(self) -> tuple[Numbers, Rows]:
+        return self._column(KEY), self._column(KEY_ROW).view(np.int64)
+
+    def shapes(self, rows: Rows) -> list[Shape]:
+        # A copy, so that a shape which outlives its index does not keep deleted files on disk.
+        return [
+            Shape._checked(shape.points.copy(), shape.closed, id, meta, shape.y_down)
+            for shape, (id, meta) in zip(self.outlines(rows), self._read_labels(rows), strict=True)
+        ]
+
+    def outlines(self, rows: Rows) -> list[Shape]:
+        outlines = self._pieces(self._points, rows, POINTS_END, POINTS_CRC)
+        flags = self.flags[rows]
+        # A method that refuses an open curve has to name it.
+        names = iter(self.ids(rows[flags & OPEN != 0]))
+        return [
+            Shape._checked(
+                points,
+                not flag & OPEN,
+                next(names) if flag & OPEN else None,
+                None,
+                _Y_DOWN[flag & ~OPEN],
+            )
+            for points, flag in zip(outlines, flags.tolist(), strict=True)
+        ]
+
+    def ids(self, rows: Rows) -> list[str]:
+        return [id for id, _ in self._read_labels(rows)]
+
+    def metas(self) -> Iterator[Mapping[str, Any]]:
+        lines, start = self._labels.whole(), 0
+        ends = self._column(LABEL_END)
+        for end in [*ends[FETCHED::FETCHED].tolist(), len(lines)]:
+            yield from (meta for _, meta in _labels.decode(lines[start:end].tobytes()))
+            start = end
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the stored signatures are the ones that this release would work out."""
+        return self.entry["signature_version"] == _signatures.VERSION
+
+    @property
+    def is_signed(self) -> bool:
+        return self.is_current or super().is_signed
+
+    def signatures(
+        self, work: Work, advance: Callable[[int], object] = lambda shapes: None
+    ) -> NDArray[np.float32]:
+        return self._signatures.whole() if self.is_current else super().signatures(work, advance)
+
+    def verify(self) -> None:
+        for file in self._files:
+            file.whole(release=True)
+
+    def release(self) -> None:
+        for file in self._files:
+            file.release()
+
+    def packed(self, rows: Rows) -> Iterator[Packed]:
+        """Rising rows as they are stored, with the checksums that they were first given."""
+        self.verify()
+        table = self._table.whole()[:KEY_ROW].copy()
+        table[KEY, self.keys[1]] = self.keys[0]
+        ends = np.pad(table[[POINTS_END, LABEL_END]].view(np.int64), ((0, 0), (1, 0)))
+        table[[POINTS_END, LABEL_END]] = lengths = np.diff(ends)
+        step = (16 * ends[0] + ends[1])[rows] // COPIED
+        for block in np.split(rows, np.flatnonzero(np.diff(step)) + 1):
+            span = slice(block[0], block[-1] + 1)
+            kept = np.isin(np.arange(span.start, span.stop), block)
+            points, labels = (
+                file.unchecked[end[span.start] : end[span.stop]][
+                    slice(None) if kept.all() else np.repeat(kept, length[span])
+                ]
+                for file, end, length in zip(self._files[:2], ends, lengths, strict=True)
+            )
+            yield Packed(points, labels, table[:, block])
+            self.release()
+
+    def _column(self, which: int) -> Numbers:
+        column: Numbers = self._table.whole()[which]
+        return column
+
+    def _read_labels(self, rows: Rows) -> list[tuple[str, dict[str, Any]]]:
+        lines = self._pieces(self._labels, rows, LABEL_END, LABEL_CRC)
+        return _labels.decode(b"".join(line.data for line in lines))
+
+    def _pieces(self, file: StoredArray, rows: Rows, end: int, crc: int) -> Iterable[NDArray[Any]]:
+        """Each row's stretch of a file, checked."""
+        ends = self._column(end)
+        starts = np.where(rows > 0, ends[rows - 1], 0)
+        spans = zip(starts.tolist(), ends[rows].tolist(), strict=True)
+        pieces = [file.unchecked[start:stop] for start, stop in spans]
+        if [zlib.crc32(piece.data) for piece in pieces] != self._column(crc)[rows].tolist():
+            raise damaged(file.path, "a shape's checksum is wrong")
+        return pieces

@@ -1,0 +1,223 @@
+"""Saving and opening, readers beside writers, and damage."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from stock import QUICK, contents, hits, parts, specimen, specimens
+
+import shapeseek as ss
+from shapeseek.index import _arrays, _manifest, _signatures
+
+
+def test_save_replaces_only_an_index_and_only_when_told(folder):
+    ss.Index(specimens(3)).save(folder)
+    (folder / "notes.txt").write_text("mine")
+    reader = ss.Index.open(folder)
+    reader.search(specimen(0), method=QUICK)
+    with pytest.raises(ss.ShapeError, match="overwrite=True"):
+        ss.Index(specimens(3, 5)).save(folder)
+    ss.Index(specimens(3, 5)).save(folder, overwrite=True)
+    assert parts(reader) == parts(specimens(3))
+    reader.refresh()
+    assert reader.search(specimen(4), 1, QUICK)[0].score == pytest.approx(1, abs=1e-4)
+    reader.save(folder, overwrite=True)
+    assert parts(ss.Index.open(folder)) == parts(specimens(3, 5))
+    assert (folder / "notes.txt").read_text() == "mine"
+    assert len(list(folder.glob("*.npy"))) == 4
+
+
+@pytest.mark.parametrize("name", ["photo.png", "manifest.json", "points.npy", ".hidden"])
+def test_save_never_touches_another_folder_or_a_file(folder, name):
+    folder.mkdir()
+    (folder / name).write_text("{}")
+    for path in (folder, folder / name):
+        with pytest.raises(ss.ShapeError, match="is not an index"):
+            ss.Index(specimens(2)).save(path, overwrite=True)
+        with pytest.raises(ss.ShapeError, match="is not a saved index"):
+            ss.Index.open(path)
+    assert [(path.name, path.read_text()) for path in folder.iterdir()] == [(name, "{}")]
+
+
+def test_an_index_that_lost_its_manifest_is_not_taken_for_an_empty_folder(folder):
+    ss.Index(specimens(2)).save(folder)
+    (folder / "manifest.json").unlink()
+    with pytest.raises(ss.ShapeError, match="overwrite=True"):
+        ss.Index().save(folder)
+
+
+def test_slips_with_paths_say_what_to_do(folder):
+    with pytest.raises(ss.ShapeError, match="no such index"):
+        ss.Index.open(folder)
+    folder.mkdir()
+    ss.Index(specimens(2)).save(folder)
+    with pytest.raises(ss.ShapeError, match=r"Index\.open"):
+        ss.Index(folder)
+
+
+def test_a_reader_keeps_its_view_until_it_refreshes(folder):
+    writer = ss.Index.create(folder, specimens(10))
+    reader = ss.Index.open(folder)
+    writer.remove("s0")
+    writer.add(specimens(10, 30))
+    assert parts(reader) == parts(specimens(10))
+    assert reader.search(specimen(0), 1, QUICK)[0].id == "s0"
+    with pytest.raises(ss.ShapeError, match="same id"):
+        reader.add(specimen(29))
+    reader.refresh()
+    assert parts(reader) == parts(specimens(1, 30))
+
+
+def test_a_reader_that_a_merge_overtakes_opens_the_next_generation(folder, monkeypatch):
+    writer, read = ss.Index.create(folder, specimens(2)), _manifest.read
+
+    def overtaken(path):
+        manifest = read(path)
+        monkeypatch.undo()
+        writer.add(specimens(2, 4))
+        return manifest
+
+    monkeypatch.setattr(_manifest, "read", overtaken)
+    assert len(ss.Index.open(folder)) == 4
+
+
+def test_writers_take_turns_and_readers_see_whole_adds(folder):
+    ss.Index.create(folder)
+    program = (
+        "import sys, shapeseek as ss\n"
+        "index = ss.Index.open(sys.argv[1])\n"
+        "print(flush=True), input()\n"
+        "for _ in range(15): index.add([[(0, 0), (4, 0), (0, 3)]] * 3)"
+    )
+    command, pipe = [sys.executable, "-c", program, folder], subprocess.PIPE
+    writers = [subprocess.Popen(command, stdin=pipe, stdout=pipe) for _ in range(2)]
+    for writer in writers:
+        writer.stdout.readline()
+    starts = [threading.Thread(target=writer.communicate, args=(b"\n",)) for writer in writers]
+    for start in starts:
+        start.start()
+    while any(start.is_alive() for start in starts):
+        assert len(list(ss.Index.open(folder))) % 3 == 0
+    assert [writer.returncode for writer in writers] == [0, 0]
+    assert ss.Index.open(folder).ids == [str(number) for number in range(90)]
+
+
+def test_compact_erases_what_was_removed(folder):
+    index = ss.Index.create(folder, [*specimens(9), specimen(9).renamed("secret")])
+    index.remove("secret")
+    index.compact()
+    assert not any(b"secret" in data for data in contents(folder).values())
+    assert parts(ss.Index.open(folder)) == parts(specimens(9))
+
+
+def test_the_files_are_as_documented(folder):
+    index = ss.Index.create(folder, specimens(5))
+    (segment,) = json.loads((folder / "manifest.json").read_text())["segments"]
+    files = {
+        kind: np.load(folder / segment[kind]["name"]) for kind in ("points", "labels", "table")
+    }
+    assert all(zlib.crc32(files[kind]) == segment[kind]["crc32"] for kind in files)
+    first, second = files["table"][:2, :2].T
+    np.testing.assert_array_equal(files["points"][first[0] : second[0]], specimen(1).points)
+    assert json.loads(files["labels"][first[1] : second[1]].tobytes()) == ["s1", specimen(1).meta]
+    assert index.info()["bytes"] == sum(path.stat().st_size for path in folder.glob("*.npy"))
+
+
+def flipped(data, at):
+    return data[:at] + bytes([data[at] ^ 1]) + data[at:][1:]
+
+
+DAMAGE = {
+    "header": lambda data: flipped(data, 20),
+    "middle": lambda data: flipped(data, (len(data) + 128) // 2),
+    "end": lambda data: flipped(data, -2),
+    "cut": lambda data: data[:-8],
+    "emptied": lambda data: b"",
+    "grown": lambda data: data + bytes(8),
+    "deleted": None,
+}
+
+
+@pytest.fixture(scope="module")
+def sound(tmp_path_factory):
+    index = ss.Index.create(tmp_path_factory.mktemp("sound"), specimens(300))
+    index.remove("s7")
+    return index.path
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("kind", ["manifest", *_arrays.DTYPES])
+def test_damage_is_refused_by_name(sound, folder, kind, damage, monkeypatch, two_stages):
+    (path,) = shutil.copytree(sound, folder).glob(f"*{kind}.*")
+    if DAMAGE[damage]:
+        path.write_bytes(DAMAGE[damage](path.read_bytes()))
+    else:
+        path.unlink()
+    before = contents(folder)
+
+    def use(index):
+        index.search(specimen(0), method=QUICK)
+        list(index)
+
+    for call in (lambda index: None, ss.Index.verify, ss.Index.compact, use):
+        with pytest.raises(ss.ShapeError, match=f"{path.name}: .* damaged"):
+            call(ss.Index.open(folder))
+        monkeypatch.setattr(_arrays, "CHECKED_AT_ONCE", 0)  # from here on, as if it were large
+    assert contents(folder) == before
+
+
+def test_a_newer_format_is_refused_by_name(sound, folder):
+    path = shutil.copytree(sound, folder) / "manifest.json"
+    path.write_text(path.read_text().replace('"version": 1', '"version": 2'))
+    with pytest.raises(ss.ShapeError, match="catalogue: the index has the newer format version 2"):
+        ss.Index.open(folder)
+
+
+@pytest.fixture
+def outdated(folder, monkeypatch):
+    """An index whose signatures an earlier release made: of another width, and of no use now."""
+    with monkeypatch.context() as patch:
+        patch.setattr(_signatures, "VERSION", "earlier")
+        patch.setattr(_signatures, "sign", lambda shapes, _: np.zeros((len(shapes), 3), np.float32))
+        ss.Index.create(folder, specimens(300)).remove("s7")
+    return folder
+
+
+def finds_what_a_new_index_does(index):
+    found = [each.search(specimen(400), 5, QUICK) for each in (index, ss.Index(list(index)))]
+    return hits(found[0]) == hits(found[1])
+
+
+def test_outdated_signatures_are_rebuilt_once(outdated, two_stages):
+    assert finds_what_a_new_index_does(ss.Index.open(outdated))
+    assert b"earlier" not in contents(outdated)["manifest.json"]
+    assert finds_what_a_new_index_does(ss.Index.open(outdated))
+
+
+def test_outdated_signatures_are_rebuilt_in_a_merge(outdated, two_stages):
+    ss.Index.open(outdated).add(specimens(300, 400))
+    assert b"earlier" not in contents(outdated)["manifest.json"]
+    assert finds_what_a_new_index_does(ss.Index.open(outdated))
+
+
+def test_outdated_signatures_are_rebuilt_on_a_read_only_folder(outdated, two_stages, monkeypatch):
+    def read_only(opener, writes):  # permissions would not stop the superuser
+        def guarded(path, *rest, **options):
+            if Path(path).parent == outdated and writes(*rest or [options.get("mode", "r")]):
+                raise PermissionError(13, "read-only", str(path))
+            return opener(path, *rest, **options)
+
+        return guarded
+
+    before = contents(outdated)
+    monkeypatch.setattr(os, "open", read_only(os.open, lambda flags, *_: flags & os.O_RDWR))
+    monkeypatch.setattr(Path, "open", read_only(Path.open, lambda mode, *_: mode[0] != "r"))
+    assert finds_what_a_new_index_does(ss.Index.open(outdated))
+    assert contents(outdated) == before
