@@ -9,12 +9,13 @@ import shapeseek as ss
 from ._options import Background, Comparing, QueryClosed, QueryId
 from ._output import Output
 from ._reading import Reading, choose
+from .index import Group, Where, filter_of, searched
 
 
 def search(
     query: Annotated[str, Argument(metavar="QUERY", help="The shape, or shapes, to look for.")],
     targets: Annotated[
-        list[str], Argument(metavar="TARGETS", help="Files, folders or globs to look in.")
+        list[str], Argument(metavar="TARGETS", help="A saved index, or files, folders or globs.")
     ],
     *,
     k: Annotated[int, Option("-k", "--k", metavar="N", min=1, help="Matches for each query.")] = 10,
@@ -22,6 +23,8 @@ def search(
     exhaustive: Annotated[
         bool, Option("--exhaustive", help="Give every target the full score.")
     ] = False,
+    where: Where = None,
+    group: Group = None,
     background: Background = None,
     output: Output,
     query_id: QueryId = None,
@@ -40,7 +43,8 @@ def search(
     queries: list[ss.Shape] = reading.shapes(query, closed=query_closed)
     if query_id is not None:
         queries = [choose(queries, query_id, query, "--query-id")]
-    index = ss.Index(reading.shapes(targets, threads=comparing.threads))
+    index = searched(targets, reading, comparing.threads)
     unrelated = None if background is None else reading.shapes(background)
     options = {"exhaustive": exhaustive, "background": unrelated, **comparing.options()}
-    output.matches([hit for shape in queries for hit in index.search(shape, k, **options)])
+    found = index.search_many(queries, k, where=filter_of(where), group=group, **options)
+    output.matches([hit for hits in found for hit in hits])
