@@ -20,6 +20,7 @@ __all__ = [
     "attitudes",
     "check_outline",
     "crc32",
+    "find_regions",
     "local_features",
     "local_similarities",
     "set_simd_level",
@@ -28,6 +29,7 @@ __all__ = [
     "simd_levels",
     "smith_waterman_engine",
     "smith_waterman_tables",
+    "trace_region",
 ]
 
 VERSION: str
@@ -67,6 +69,10 @@ class Described:
     ) -> None: ...
 
 def check_outline(points: _Points, closed: bool) -> None: ...
+def find_regions(
+    pixels: NDArray[np.uint8 | np.uint32],
+) -> tuple[NDArray[np.uintp], NDArray[np.uintp]]: ...
+def trace_region(pixels: NDArray[np.uint8 | np.uint32], start: int) -> _Points: ...
 def simd_level() -> str: ...
 def simd_levels() -> list[str]: ...
 def set_simd_level(name: str) -> bool: ...

@@ -12,6 +12,7 @@ mod rays;
 mod refine;
 mod samples;
 mod start;
+mod trace;
 
 pub use check::{Fault, check};
 pub use closest::{Closest, Foot};
@@ -23,3 +24,4 @@ pub use pose::{Flip, Freedom, Pose};
 pub use rays::nearest_crossings;
 pub use refine::Step;
 pub use samples::Samples;
+pub use trace::{Picture, Region};

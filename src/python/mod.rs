@@ -8,6 +8,7 @@ mod convert;
 mod engine;
 mod running;
 mod smith_waterman;
+mod trace;
 
 use pyo3::prelude::*;
 
@@ -23,6 +24,8 @@ mod core_module {
     use super::smith_waterman::{
         local_features, local_similarities, smith_waterman_engine, smith_waterman_tables,
     };
+    #[pymodule_export]
+    use super::trace::{find_regions, trace_region};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -8,6 +8,7 @@ import shapeseek as ss
 
 from . import index
 from ._command import add_command, new_app
+from .convert import convert
 from .demo import demo
 from .match import match
 from .search import search
@@ -21,7 +22,7 @@ app = new_app(
       shapeseek search query.png shapes -k 5
     """
 )
-for command in (demo, match, search):
+for command in (demo, match, search, convert):
     add_command(app, command)
 app.add_typer(index.app, name="index")
 

@@ -13,7 +13,7 @@ from .._words import printable
 # Items named in a note that applies to many.
 NAMED = 3
 
-_SWITCHES = "closed|lonlat|mirror|rotation|scale|exhaustive"
+_SWITCHES = "closed|lonlat|mirror|rotation|scale|exhaustive|overwrite"
 _VALUED = "objects|errors|axes|backdrop|image_size|columns|id_column|decimal|method|rerank"
 _KEYWORD = re.compile(
     rf"(?<=[ (])(?:(?P<switch>{_SWITCHES})=(?P<on>True|False)"

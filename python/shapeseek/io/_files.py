@@ -1,5 +1,8 @@
 """Finding the files that a path, a folder or a glob stands for."""
 
+# The methods of Path raise on a name that is too long or out of reach, where os.path says no.
+# ruff: noqa: PTH110, PTH111, PTH112, PTH113, PTH207
+
 import glob
 import os
 import re
@@ -24,15 +27,15 @@ class File(NamedTuple):
 
 def find(source: str | os.PathLike[str]) -> list[File]:
     """The files behind `source`, in natural order."""
-    text = os.path.expanduser(source)  # noqa: PTH111  (Path's own raises on a name like "~$a.csv")
+    text = os.path.expanduser(source)
     path = Path(text)
-    if not text:
-        raise ShapeError("the path is empty")
-    if path.is_dir():
+    if not text or "\0" in text:
+        raise ShapeError(f"{text!r} is not a path")
+    if os.path.isdir(path):
         return list(_walk(path, path, frozenset()))
-    if path.exists():
+    if os.path.lexists(path):
         return [File(path, path.parent, named=True)]
-    matches = sorted(glob.glob(text, recursive=True), key=natural_key)  # noqa: PTH207
+    matches = sorted(glob.glob(text, recursive=True), key=natural_key)
     if not matches:
         raise ShapeError(f"{text}: there is no such file or folder")
     found: dict[Path, File] = {}
@@ -64,11 +67,11 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
 def _visit(path: Path, root: Path, above: frozenset[Path]) -> Iterator[File]:
     if is_hidden(path.name):
         yield File(path, root, False, "it is hidden")
-    elif path.is_file():
+    elif os.path.isfile(path):
         yield File(path, root, False)
-    elif path.is_dir():
+    elif os.path.isdir(path):
         yield from _walk(path, root, above)
-    elif path.exists():
+    elif os.path.exists(path):
         yield File(path, root, False, "it is not a regular file")
     else:
         yield File(path, root, False)  # a broken link, which reading reports as damage

@@ -15,9 +15,9 @@ from ._record import Backdrop
 
 # A value with this share of the border, and most corners, is the backdrop without more ado.
 CLEAR_BORDER = 0.85
-# When nothing else decides, light needs this share of the border to be the backdrop. Lower favours
-# dark objects that run off the picture; higher, light masks cropped to their bounding box.
-LIGHT_BORDER = 0.62
+# When nothing else decides, this share of the border does, and short of it dark is the backdrop.
+# Lower favours objects that run off the picture; higher, masks cropped to their bounding box.
+MOST_BORDER = 0.62
 # A piece under this share of its colour's area says nothing about which colour is the object.
 SLIGHT_PIECE = 0.02
 # The backdrop's noise reaches this many times its median deviation (5.4 sigma, if normal).
@@ -40,11 +40,13 @@ def foreground(pixels: NDArray[Any], backdrop: Backdrop | None) -> Foreground:
     if pixels.ndim == 3 and pixels.shape[2] in (2, 4):
         alpha, pixels = pixels[..., -1], pixels[..., :-1]
         opaque = alpha > alpha.max() / 2
+        if not opaque.any():
+            raise ShapeError("the image is blank")
         if not opaque.all():
             if backdrop is None:
                 return Foreground(opaque)
             return Foreground(opaque & foreground(pixels, backdrop).mask)
-    if pixels.ndim == 3 and (pixels[..., 1:] == pixels[..., :1]).all():
+    if pixels.ndim == 3 and is_grey(pixels):
         pixels = pixels[..., 0]
 
     low, high = pixels.min(), pixels.max()
@@ -53,11 +55,9 @@ def foreground(pixels: NDArray[Any], backdrop: Backdrop | None) -> Foreground:
     if low == high:
         raise ShapeError("the image is blank")
     if backdrop is not None:
-        return Foreground(_apart_from(pixels, _colour(backdrop, pixels)))
-    if pixels.ndim == 2:
-        light = pixels == high
-        if np.count_nonzero(light) + np.count_nonzero(pixels == low) == pixels.size:
-            return choose_side(light)
+        return Foreground(_apart_from(pixels, backdrop_colour(backdrop, pixels)))
+    if pixels.ndim == 2 and is_two_valued(pixels, low, high):
+        return choose_side(pixels == high)
     colour, doubt = _border_colour(pixels)
     return Foreground(_apart_from(pixels, colour), doubt)
 
@@ -81,15 +81,29 @@ def choose_side(light: NDArray[np.bool_]) -> Foreground:
         + 4 * (light_cut - dark_cut)
         + 2 * (dark_islands - light_islands)
     )
-    if abs(votes) > 2 or (light_cut != dark_cut and votes):
+    if abs(votes) > 2 or (
+        votes and (light_cut != dark_cut or max(share, 1 - share) >= MOST_BORDER)
+    ):
         return Foreground(~light if votes > 0 else light)
     doubt = 'object and backdrop both run along the border; backdrop="dark" or "light" says which'
-    return Foreground(~light if share >= LIGHT_BORDER else light, doubt)
+    return Foreground(~light if share >= MOST_BORDER else light, doubt)
 
 
 def border(pixels: NDArray[Any]) -> NDArray[Any]:
     """The pixels along the four sides."""
     return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+
+
+def is_two_valued(pixels: NDArray[Any], low: Any, high: Any) -> bool:
+    """Whether no pixel lies between the lowest value and the highest."""
+    if pixels.dtype.kind != "f" and int(high) - int(low) == 1:
+        return True
+    return bool(np.count_nonzero(pixels == low) + np.count_nonzero(pixels == high) == pixels.size)
+
+
+def is_grey(pixels: NDArray[Any]) -> bool:
+    """Whether all channels are the same."""
+    return all((pixels[..., i] == pixels[..., 0]).all() for i in range(1, pixels.shape[2]))
 
 
 def _pieces(mask: NDArray[np.bool_]) -> tuple[int, int]:
@@ -104,7 +118,7 @@ def _pieces(mask: NDArray[np.bool_]) -> tuple[int, int]:
     return int(several and not islands), int(islands)
 
 
-def _colour(backdrop: Backdrop, pixels: NDArray[Any]) -> NDArray[np.float64]:
+def backdrop_colour(backdrop: Backdrop, pixels: NDArray[Any]) -> NDArray[np.float64]:
     """The pixel value that the `backdrop` option stands for."""
     if isinstance(backdrop, str) and backdrop in ("dark", "light"):
         light = _light(pixels)

@@ -1,14 +1,18 @@
 """Sources that are already in memory: point arrays, masks, images and geometries."""
 
 import re
-import sys
 from collections.abc import Iterable, Mapping
 from numbers import Number
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .._errors import ShapeError
+from .._shape import Shape
+from . import formats
+from ._globe import project
+from ._raster import picture_parts
 from ._record import Options, Part, Record
 
 # An array with more columns than this is a picture, not points with a column too many.
@@ -36,7 +40,7 @@ def is_collection(source: object) -> bool:
             return bool(outlines or columns > MOST_CHANNELS)
         return source.ndim == 4
     if isinstance(source, list | tuple):
-        return not source or not _is_row(source[0])
+        return not source or not (_is_row(source[0]) or _is_document(source))
     if hasattr(source, "__geo_interface__") or hasattr(source, "columns"):
         return False
     if hasattr(source, "__array__"):
@@ -44,7 +48,7 @@ def is_collection(source: object) -> bool:
     return isinstance(source, Iterable) and not isinstance(source, str | bytes | Mapping)
 
 
-def is_points(array: np.ndarray[Any, Any]) -> bool:
+def _is_points(array: np.ndarray[Any, Any]) -> bool:
     """Whether an array is meant as points, even faulty ones, rather than as a picture."""
     if array.dtype == bool:
         return False
@@ -53,31 +57,55 @@ def is_points(array: np.ndarray[Any, Any]) -> bool:
     return array.ndim != 2 or array.shape[1] <= WIDEST_POINTS or len(array) <= 2
 
 
-def records(source: object, options: Options) -> Iterable[Record]:
+def records(source: Any, options: Options) -> Iterable[Record]:
     """The records of one object."""
-    pillow = sys.modules.get("PIL.Image")
-    if pillow is not None and isinstance(source, pillow.Image):
+    if isinstance(source, np.ndarray):
+        return [array_record(source, options)]
+    if isinstance(source, str):
+        return formats.parse(source, ("wkt",), Path(), options)
+    if isinstance(source, Mapping) or _is_document(source):
+        return formats.parse(source, formats.JSON_FORMATS, Path(), options)
+    if hasattr(source, "__geo_interface__"):
+        from .formats import geojson
+
+        return geojson.object_records(source, options)
+    if hasattr(source, "columns"):
+        from .formats import table
+
+        return table.frame_records(source, options)
+    if hasattr(source, "getexif"):
         from .formats import image
 
         return [image.record(source, options)]
     if not isinstance(source, list | tuple) and not hasattr(source, "__array__"):
-        raise ShapeError(f"a {type(source).__name__} is not a path, points, a mask or a geometry")
+        raise ShapeError("it is not a path, points, a mask or a geometry")
     try:
-        array = np.asarray(source)
+        return [array_record(np.asarray(source), options)]
     except ValueError:
         raise ShapeError("points must be rows of x, y, but the rows differ in length") from None
-    if is_points(array):
-        return [points_record(array, options)]
-    from ._raster import picture_parts
-
-    return [Record(lambda: picture_parts(array, options), y_down=True)]
 
 
-def points_record(points: np.ndarray[Any, Any], options: Options) -> Record:
-    """The record of bare points, which are rows and columns if the options say so."""
-    if options.axes == "yx" and points.ndim > 1:
-        return Record(lambda: [Part(points[..., ::-1], None)], y_down=True)
-    return Record(lambda: [Part(points, None)])
+def array_record(array: np.ndarray[Any, Any], options: Options) -> Record:
+    """The record of an array of points or pixels."""
+    if not _is_points(array):
+        return Record(lambda: picture_parts(array, options), y_down=True)
+    if options.axes == "yx" and array.ndim > 1:
+        return Record(lambda: [Part(array[..., ::-1], None)], y_down=True)
+    if options.lonlat:
+        return Record(lambda: [Part(project(Shape(array, closed=None).points), None)], y_down=False)
+    return Record(lambda: [Part(array, None)])
+
+
+def _is_document(source: object) -> bool:
+    """Whether this is a list of features or annotations, as parsed from one JSON file."""
+    return (
+        isinstance(source, list)
+        and bool(source)
+        and all(
+            isinstance(item, Mapping) and ("geometry" in item or "segmentation" in item)
+            for item in source
+        )
+    )
 
 
 def _is_row(item: object) -> bool:

@@ -5,16 +5,117 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._foreground import foreground
-from ._record import Options, Part
+from .. import _core
+from .._errors import ShapeError
+from ._foreground import backdrop_colour, border, foreground, is_grey
+from ._limits import check_pixels
+from ._record import COMPARABLE, Aside, Options, Part
+from ._stroke import centre_line
+
+# A piece is a speck if it is this small, in pixels, and under this share of the largest object.
+SPECK_PIXELS = 9
+SPECK_SHARE = 0.01
 
 
-def picture_parts(pixels: NDArray[Any], options: Options) -> list[Part]:
-    """The outer outline of each object in a picture."""
-    import contourpy
-
+def picture_parts(pixels: NDArray[Any], options: Options) -> list[Part | Aside]:
+    """The objects in a (rows, columns) or (rows, columns, channels) picture."""
+    if pixels.dtype.kind not in "buif" or pixels.ndim not in (2, 3) or not pixels.size:
+        raise ShapeError(f"an array of {pixels.dtype} {pixels.shape} is neither points nor pixels")
+    check_pixels(pixels.shape[1], pixels.shape[0])
+    if pixels.dtype == bool:
+        pixels = pixels.view(np.uint8)
+    if options.objects == "labels":
+        return list(_label_parts(pixels, options))
     mask, doubt = foreground(pixels, options.backdrop)
-    # Just under a half, so that pixels which touch at a corner are one object.
-    lines: Any = contourpy.contour_generator(z=np.pad(mask, 1)).lines(0.5 - 1e-9)
-    lines = [xy for xy in lines if xy[:-1, 0] @ xy[1:, 1] > xy[1:, 0] @ xy[:-1, 1]]  # not holes
-    return [Part(np.round(line[:-1] - 1, 1), True, doubt=doubt) for line in lines]
+    return mask_parts(mask, options, doubt=doubt)
+
+
+def mask_parts(
+    mask: NDArray[np.bool_],
+    options: Options,
+    *,
+    origin: tuple[float, float] | None = None,
+    doubt: str | None = None,
+) -> list[Part | Aside]:
+    """The true regions of a mask whose first pixel is at `origin`."""
+    pixels = np.ascontiguousarray(mask).view(np.uint8)
+    starts, areas = _core.find_regions(pixels)
+    if not len(areas):
+        return []
+    aside = []
+    if options.objects != "largest":
+        wanted = (areas > SPECK_PIXELS) | (areas >= SPECK_SHARE * areas.max())
+        starts = starts[wanted]
+        if specks := len(areas) - len(starts):
+            aside.append(Aside(f"{specks} specks of up to {SPECK_PIXELS} pixels"))
+    elif len(areas) > 1:
+        # The runner-up is traced only if it is large enough to be warned of.
+        best = np.argsort(-areas.astype(np.int64), kind="stable")[:2]
+        starts = starts[best[areas[best] >= COMPARABLE * areas[best[0]]]]
+    outlines = _outlines(pixels, starts, options)
+    if origin is not None:
+        outlines = [points + origin for points in outlines]
+    return [
+        *(Part(points, options.closed is not False, doubt=doubt) for points in outlines),
+        *aside,
+    ]
+
+
+def _outlines(
+    pixels: NDArray[Any], starts: NDArray[np.uintp], options: Options
+) -> list[NDArray[np.float64]]:
+    outlines = [_core.trace_region(pixels, start) for start in starts.tolist()]
+    if options.closed is False:
+        pairs = zip(outlines, starts.tolist(), strict=True)
+        return [centre_line(pixels, start, outline) for outline, start in pairs]
+    return outlines
+
+
+def _label_parts(pixels: NDArray[Any], options: Options) -> list[Part]:
+    """The largest region of each label, in the order of the labels."""
+    if pixels.ndim == 3 and (pixels.shape[2] < 3 or is_grey(pixels[..., :3])):
+        pixels = pixels[..., 0]
+    labels, empty = _labels(pixels, options)
+    # Only equality matters to the tracer, so a shift that wraps round makes the backdrop zero.
+    codes = np.subtract(labels, np.int64(empty), dtype=np.uint32, casting="unsafe", order="C")
+    starts, areas = _core.find_regions(codes)
+    if not len(areas):
+        raise ShapeError("the image is blank")
+    values = labels[np.unravel_index(starts.astype(np.intp), labels.shape)]
+    order = np.lexsort((-areas.astype(np.int64), values))
+    values, starts, areas = values[order], starts[order], areas[order]
+    same = values[1:] == values[:-1]
+    first = np.r_[True, ~same]
+    split = np.r_[same & (areas[1:] >= COMPARABLE * areas[:-1]), False]
+
+    parts = []
+    outlines = _outlines(codes, starts[first], options)
+    for points, value, is_split in zip(outlines, values[first].tolist(), split[first], strict=True):
+        label = f"{value:06x}" if pixels.ndim == 3 else value
+        doubt = "a label is in several pieces, and the largest was taken" if is_split else None
+        parts.append(Part(points, options.closed is not False, str(label), {"label": label}, doubt))
+    return parts
+
+
+def _labels(pixels: NDArray[Any], options: Options) -> tuple[NDArray[Any], int]:
+    """A whole number for each pixel, and the number that is the backdrop."""
+    if pixels.dtype.kind == "f" or pixels.itemsize == 8:
+        with np.errstate(invalid="ignore"):
+            whole = pixels.astype(np.int32)
+        if (whole != pixels).any():
+            raise ShapeError('objects="labels" needs pixels that are whole numbers, within 32 bits')
+        pixels = whole
+    given = None if options.backdrop is None else backdrop_colour(options.backdrop, pixels)
+    if pixels.ndim == 2:
+        return pixels, 0 if given is None else int(given)
+    labels = _packed(pixels)
+    if given is not None:
+        return labels, int(_packed(given))
+    colours, counts = np.unique(border(labels), return_counts=True)
+    return labels, 0 if colours[0] == 0 else int(colours[counts.argmax()])
+
+
+def _packed(colours: NDArray[Any]) -> NDArray[np.uint32]:
+    """Colours as 0xRRGGBB."""
+    red, green, blue = (colours[..., i].astype(np.uint32) for i in range(3))
+    return np.asarray(red << 16 | green << 8 | blue)

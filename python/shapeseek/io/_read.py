@@ -1,16 +1,19 @@
 """`read`: from whatever the user holds to a list of shapes."""
 
+import operator
 import os
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._errors import ShapeError, ShapeWarning
+from .._progress import Progress, reporter, thread_count
 from .._shape import Shape
 from . import _files, _ids, _memory, formats
 from ._gather import Harvest, gather
@@ -52,7 +55,7 @@ def read(
     decimal: Literal[".", ","] | None = None,
     numbered: bool = True,
     threads: int | None = None,
-    progress: bool | Callable[[int, int], object] | None = None,
+    progress: Progress = None,
 ) -> Shapes:
     """Read outlines from files, arrays and geometries.
 
@@ -117,20 +120,20 @@ def read(
         objects, closed, axes, backdrop, image_size, lonlat, columns, id_column, decimal
     )
     check_choice("errors", errors, ("raise", "skip"))
-    if threads is not None and threads < 1:
-        raise ShapeError(f"threads must be 1 or more, not {threads}")
     if isinstance(source, Iterator):
         source = list(source)
     if isinstance(source, list | tuple) and set(map(type, source)) <= {Shape}:
         shapes = Shapes(source)
+        shapes.files = getattr(source, "files", [])
+        guessed: list[int] = []
     else:
-        tasks = _plan(source, options)
-        shapes = _collect(tasks, errors == "skip", threads, progress)
+        shapes, guessed = _collect(_plan(source, options), errors == "skip", threads, progress)
         if not (shapes or shapes.skipped) and isinstance(source, str | os.PathLike):
             example = f" ({shapes.passed_over[0]})" if shapes.passed_over else ""
             raise ShapeError(f"{source}: there are no outlines in it{example}")
     if numbered:
         _ids.number(shapes)
+    shapes.guessed_open = [shapes[i] for i in guessed]
     return shapes
 
 
@@ -161,7 +164,8 @@ def _flatten(source: Any, name: str | None) -> Iterator[tuple[str, Any]]:
     """Each single source within `source`, with what to call it."""
     if isinstance(source, Iterator):
         source = list(source)
-    if _memory.is_collection(source):
+    is_empty = name is not None and type(source) in (list, tuple) and not source
+    if _memory.is_collection(source) and not is_empty:
         for i, item in enumerate(source):
             yield from _flatten(item, f"item {i}" if name is None else f"{name}.{i}")
     else:
@@ -193,51 +197,62 @@ def _file_task(file: _files.File, id: str, options: Options) -> _Task:
     return _Task(partial(gather, records, name, id, options), file.named, name)
 
 
-def _run(tasks: Sequence[_Task], threads: int | None) -> Generator[Harvest, None, None]:
-    """The tasks' results, in order."""
-    # Decoding and tracing release the interpreter lock. Parsing text does not, so threads slow it.
-    pictures = [i for i, task in enumerate(tasks) if task.path and formats.is_image(task.path)]
-    threads = min(threads or os.cpu_count() or 1, len(pictures))
+def _run(tasks: Sequence[_Task], threads: int | None) -> Generator[tuple[int, Harvest], None, None]:
+    """Each task's number and result.
+
+    Images come last, since a photograph that another file annotates is not a silhouette to trace.
+    Only they use threads: decoding and tracing release the interpreter lock, and parsing does not.
+    """
+    annotated: set[str] = set()
+    images = []
+    for i, task in enumerate(tasks):
+        if task.path and formats.is_image(task.path):
+            images.append((i, task.path))
+        else:
+            harvest = task.run()
+            annotated |= harvest.images
+            yield i, harvest
+    jobs = {}
+    for i, path in images:
+        if annotated and not tasks[i].named and Path(path).name in annotated:
+            yield i, Harvest(passed_over=[Omission(path, "another file holds its outlines")])
+        else:
+            jobs[i] = tasks[i].run
+    threads = min(thread_count(threads), len(jobs))
     if threads <= 1:
-        yield from (task.run() for task in tasks)
+        yield from ((i, job()) for i, job in jobs.items())
         return
     from concurrent.futures import ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(threads)
     try:
-        futures = {i: pool.submit(tasks[i].run) for i in pictures}
-        for i, task in enumerate(tasks):
-            yield futures.pop(i).result() if i in futures else task.run()
+        yield from zip(jobs, pool.map(operator.call, jobs.values()), strict=True)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def _collect(
-    tasks: Sequence[_Task],
-    skip: bool,
-    threads: int | None,
-    progress: bool | Callable[[int, int], object] | None,
-) -> Shapes:
-    shapes = Shapes()
-    found: list[_ids.Found] = []
-    doubts: list[Omission] = []
-    with closing(_run(tasks, threads)) as harvests:
-        for done, (task, harvest) in enumerate(zip(tasks, harvests, strict=True), 1):
-            if task.named and not (harvest.found or harvest.skipped):
+    tasks: Sequence[_Task], skip: bool, threads: int | None, progress: Progress
+) -> tuple[Shapes, list[int]]:
+    """The shapes, and the places of those that were guessed to be open."""
+    harvests = {}
+    with closing(_run(tasks, threads)) as results, reporter(progress, "Reading") as report:
+        for i, harvest in results:
+            if tasks[i].named and not (harvest.found or harvest.skipped):
                 harvest = Harvest(skipped=harvest.passed_over)
             if harvest.skipped and not skip:
                 raise ShapeError(str(harvest.skipped[0]))
-            found += harvest.found
-            doubts += harvest.doubts
-            shapes.passed_over += harvest.passed_over
-            shapes.skipped += harvest.skipped
-            if callable(progress):
-                progress(done, len(tasks))
-    shapes += _ids.settle(found)
-    shapes.guessed_open = [s for s, item in zip(shapes, found, strict=True) if item.guessed_open]
+            harvests[i] = harvest
+            report(len(harvests), len(tasks))
+
+    ordered = [harvests[i] for i in range(len(tasks))]
+    found = [item for harvest in ordered for item in harvest.found]
+    shapes = Shapes(_ids.settle(found))
+    shapes.passed_over = [item for harvest in ordered for item in harvest.passed_over]
+    shapes.skipped = [item for harvest in ordered for item in harvest.skipped]
     shapes.files = [task.path for task in tasks if task.path]
-    _warn(shapes.skipped, doubts)
-    return shapes
+    _warn(shapes.skipped, (doubt for harvest in ordered for doubt in harvest.doubts))
+    return shapes, [i for i, item in enumerate(found) if item.guessed_open]
 
 
 def _warn(skipped: Iterable[Omission], doubts: Iterable[Omission]) -> None:

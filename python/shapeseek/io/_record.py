@@ -11,6 +11,9 @@ from .._errors import ShapeError
 Objects: TypeAlias = Literal["largest", "all", "labels"]
 Backdrop: TypeAlias = str | float | Sequence[float]
 
+# An object left out is worth a warning from this share of the largest one's size. Lower is noisier.
+COMPARABLE = 0.25
+
 
 class NoOutlines(ShapeError):
     """A sound file or record that holds something other than outlines."""
@@ -61,6 +64,13 @@ class Part(NamedTuple):
     label: str | None = None  # its value in a label image
     meta: Mapping[str, Any] | None = None  # added to the record's
     doubt: str | None = None  # a guess that the user should hear of
+    on_map: bool = False  # projected from degrees, so y is up whatever the record says
+
+
+class Aside(NamedTuple):
+    """Something in a record that is not an outline, to be listed as passed over."""
+
+    what: str
 
 
 @dataclass(frozen=True)
@@ -70,8 +80,18 @@ class Record:
     `parts` is a function so that one damaged record can be skipped without losing its file.
     """
 
-    parts: Callable[[], Sequence[Part]]
+    parts: Callable[[], Sequence[Part | Aside]]
     id: str | None = None
     meta: Mapping[str, Any] = field(default_factory=dict)
     y_down: bool | None = None
     where: str | None = None  # its place in the file, for messages
+    image: str | None = None  # the name of the picture that it annotates
+
+
+def failing(error: Exception, where: str | None = None) -> Record:
+    """A record that is already known to give no shape."""
+
+    def parts() -> list[Part]:
+        raise error
+
+    return Record(parts, where=where)

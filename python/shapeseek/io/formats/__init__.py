@@ -1,32 +1,74 @@
 """The file formats: one module each, found by a file's suffix and loaded on first use.
 
-A module has one function, ``records(path, options)``. It raises `NoOutlines` for a sound file that
-holds something else, and `ShapeError` for a damaged one.
+A format's ``records`` raises `NoOutlines` for a sound file that holds something else, and
+`ShapeError` for a damaged one. Formats that share a suffix are told apart by their ``accepts``.
 """
 
+import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from .._record import NoOutlines, Options, Record
+from .._record import BadLine, NoOutlines, Options, Record
+from .._text import read_text
 
-_SUFFIXES = {
-    "image": ".png .jpg .jpeg .gif .bmp .tif .tiff .webp .pbm .pgm .ppm .pnm",
-    "table": ".csv .tsv .tab .txt .xy .dat",
+IMAGE_SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".jfif", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
+    *(".pbm", ".pgm", ".ppm", ".pnm"),
+)
+
+
+def _read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise BadLine(error.lineno, f"it is not valid JSON ({error.msg})") from None
+
+
+class _Kind(NamedTuple):
+    load: Callable[[Path], Any]  # gives the content that the formats take
+    formats: tuple[str, ...]
+
+
+JSON_FORMATS = ("geojson", "coco", "labelme")
+
+_REGISTRY = {
+    **dict.fromkeys(IMAGE_SUFFIXES, _Kind(Path, ("image",))),
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".xy", ".dat"), _Kind(read_text, ("table",))),
+    ".txt": _Kind(read_text, ("yolo", "table")),
+    ".json": _Kind(_read_json, JSON_FORMATS),
+    ".geojson": _Kind(_read_json, ("geojson",)),
+    ".wkt": _Kind(read_text, ("wkt",)),
+    ".tps": _Kind(read_text, ("tps",)),
+    ".roi": _Kind(Path, ("imagej",)),
+    ".zip": _Kind(Path, ("imagej",)),
+    ".svg": _Kind(Path.read_bytes, ("svg",)),
+    ".npy": _Kind(Path, ("npy",)),
 }
-_MODULES = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 
 
 def is_image(path: str) -> bool:
     """Whether `path` has the suffix of an image."""
-    return _MODULES.get(os.path.splitext(path)[1].lower()) == "image"  # noqa: PTH122
+    return path.lower().endswith(IMAGE_SUFFIXES)
 
 
 def records(path: Path, options: Options) -> Iterable[Record]:
     """The records of a file in any known format."""
-    name = _MODULES.get(path.suffix.lower())
-    if name is None:
+    kind = _REGISTRY.get(path.suffix.lower())
+    if kind is None:
+        if path.is_dir():
+            os.scandir(path).close()  # only a folder that cannot be listed gets here: raise why
         raise NoOutlines("it is not an image, or in a format that holds outlines")
-    found: Iterable[Record] = import_module(f"{__name__}.{name}").records(path, options)
-    return found
+    return parse(kind.load(path), kind.formats, path, options)
+
+
+def parse(content: Any, formats: tuple[str, ...], path: Path, options: Options) -> Iterable[Record]:
+    """The records of `content` in the first of `formats` that accepts it."""
+    for name in formats:
+        module = import_module(f"{__name__}.{name}")
+        if len(formats) == 1 or not hasattr(module, "accepts") or module.accepts(content):
+            found: Iterable[Record] = module.records(content, path, options)
+            return found
+    raise NoOutlines("it is not GeoJSON, COCO or LabelMe")

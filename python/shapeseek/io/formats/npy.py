@@ -1,0 +1,16 @@
+"""NumPy's .npy files: points or a mask, as if the array had been passed."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from .._memory import array_record, is_collection
+from .._record import Options, Record
+
+
+def records(content: Path, path: Path, options: Options) -> Iterator[Record]:
+    """One record, or one for each layer of a stack."""
+    array = np.asarray(np.lib.format.open_memmap(content, mode="r"))  # never unpickles
+    for layer in array if is_collection(array) else [array]:
+        yield array_record(layer, options)

@@ -1,0 +1,75 @@
+"""YOLO segmentation labels: a line is a class, then x y pairs as shares of the image's size."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from ..._errors import ShapeError
+from .._record import NoOutlines, Options, Part, Record
+from .._text import number, quoted
+from . import IMAGE_SUFFIXES
+
+_LABEL = re.compile(r"^ *\d+(\.0)?([ \t]+-?[01](\.\d+)?(e-\d+)?){4,}[ \t]*$", re.M)
+_BOX_NUMBERS = 4
+
+# Models put points a little outside the image. Much further out, they are not shares at all.
+_OVERSHOOT = 0.5
+
+
+def accepts(content: str) -> bool:
+    """Whether text is YOLO labels rather than a table. An image with no objects has no lines."""
+    first = content.lstrip().partition("\n")[0]
+    return not first or (not re.search("[xX]", first) and _LABEL.search(content) is not None)
+
+
+def records(content: str, path: Path, options: Options) -> Iterator[Record]:
+    """One record for each line."""
+    image = _image_of(path)
+    size = options.image_size
+    if size is None and image is not None:
+        from .image import shown_size
+
+        size = shown_size(image)
+    name = None if image is None else image.name
+    if not content.strip():
+        yield Record(list, image=name)
+    for line, text in enumerate(content.split("\n"), 1):
+        if words := text.split():
+            meta: dict[str, object] = {"class": words[0]}
+            if name:
+                meta["image"] = name
+            parts = partial(_parts, words, size)
+            yield Record(parts, meta=meta, y_down=True, where=f"line {line}", image=name)
+
+
+def _parts(words: list[str], size: tuple[int, int] | None) -> list[Part]:
+    if not re.fullmatch(r"\d+(\.0)?", words[0]):
+        raise ShapeError(f"{quoted(words[0])} is not the number of a class")
+    values = [number(word) for word in words[1:]]
+    if len(values) in (_BOX_NUMBERS, _BOX_NUMBERS + 1):
+        raise NoOutlines("it is a bounding box")
+    meta = {"confidence": values.pop()} if len(values) % 2 else None  # as saved with predictions
+    shares = np.reshape(values, (-1, 2))
+    if (np.abs(shares - 0.5) > 0.5 + _OVERSHOOT).any():
+        raise ShapeError("its coordinates are not between 0 and 1")
+    if size is None:
+        raise ShapeError(
+            "YOLO labels need their image's size: put the image beside them or under images/, "
+            "or pass image_size=(width, height)"
+        )
+    return [Part(shares * size, True, meta=meta)]
+
+
+def _image_of(path: Path) -> Path | None:
+    """The image of the same name: under images/ in place of the last labels/, or beside it."""
+    folders = [path.parent]
+    names = path.absolute().parent.parts
+    if "labels" in names:
+        last = len(names) - 1 - names[::-1].index("labels")
+        folders.insert(0, Path(*names[:last], "images", *names[last + 1 :]))
+    suffixes = [*IMAGE_SUFFIXES, *map(str.upper, IMAGE_SUFFIXES)]
+    images = (folder / (path.stem + suffix) for folder in folders for suffix in suffixes)
+    return next(filter(Path.is_file, images), None)

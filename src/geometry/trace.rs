@@ -1,0 +1,241 @@
+//! The outer outlines of the regions of a mask or label image.
+//!
+//! A region is a set of pixels with one value other than zero, connected at sides or corners. Its
+//! outline is a cycle of cracks: sides of its pixels that face something else. The two pixels ahead
+//! of a crack decide which crack is next, and the middles of the cracks are the points. So the
+//! outline runs between pixels, and beyond one pass over the picture the work is in proportion to
+//! the outlines' length.
+
+use std::collections::HashSet;
+
+use super::Point;
+
+/// A dead end one pixel wide is a spur from this many pixels. Fewer are the tip of a sharp corner.
+const SPUR_PIXELS: usize = 3;
+
+/// If dead ends are more than this share of a region, they are the drawing and not noise on it.
+const SPUR_SHARE: f64 = 0.25;
+
+/// Pixels compared at once with those above them. Nearly all such blocks are equal.
+const BLOCK: usize = 32;
+
+/// Column and row.
+type Pixel = (isize, isize);
+
+/// The neighbours of a pixel, clockwise as drawn from the one above. Even ones share a side.
+const AROUND: [Pixel; 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+const TOP: usize = 0;
+
+fn neighbour((x, y): Pixel, direction: usize) -> Pixel {
+    let (dx, dy) = AROUND[direction % 8];
+    (x + dx, y + dy)
+}
+
+/// The side of `pixel` that faces its neighbour in the direction `side`.
+#[derive(Clone, Copy, PartialEq)]
+struct Crack {
+    pixel: Pixel,
+    side: usize,
+}
+
+impl Crack {
+    /// The next crack, clockwise around the region.
+    fn next(self, inside: impl Fn(Pixel) -> bool) -> Self {
+        let Self { pixel, side } = self;
+        let (diagonal, ahead) = (neighbour(pixel, side + 1), neighbour(pixel, side + 2));
+        if inside(diagonal) {
+            Self { pixel: diagonal, side: (side + 6) % 8 }
+        } else if inside(ahead) {
+            Self { pixel: ahead, side }
+        } else {
+            Self { pixel, side: (side + 2) % 8 }
+        }
+    }
+
+    /// The whole cycle, starting with this crack.
+    fn cycle(self, inside: impl Fn(Pixel) -> bool) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), move |crack| {
+            Some(crack.next(&inside)).filter(|&next| next != self)
+        })
+    }
+
+    fn middle(self) -> Point {
+        let ((x, y), (dx, dy)) = (self.pixel, AROUND[self.side]);
+        Point::new(x as f64 + 0.5 * dx as f64, y as f64 + 0.5 * dy as f64)
+    }
+
+    /// Its term in the area of its cycle: a column's bottom edge less its top edge.
+    fn area(self) -> i64 {
+        let down = AROUND[self.side].1;
+        (down * self.pixel.1 + down.max(0)) as i64
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    /// The index of its first pixel, row by row.
+    pub start: usize,
+    /// Pixels within its outer outline, holes included.
+    pub area: usize,
+}
+
+/// Pixels row by row. Zero is the backdrop.
+pub struct Picture<'a, T> {
+    pixels: &'a [T],
+    width: usize,
+}
+
+impl<'a, T: Copy + Default + Eq> Picture<'a, T> {
+    /// `None` unless the pixels fill whole rows.
+    pub fn new(pixels: &'a [T], width: usize) -> Option<Self> {
+        (width > 0 && pixels.len().is_multiple_of(width)).then_some(Self { pixels, width })
+    }
+
+    /// Every region, in the order of their first pixels.
+    pub fn regions(&self) -> Vec<Region> {
+        let mut regions = Vec::new();
+        let mut top_seen = vec![0u64; self.pixels.len().div_ceil(64)];
+        let backdrop = vec![T::default(); self.width];
+        let mut above = &backdrop[..];
+        for (y, row) in self.pixels.chunks_exact(self.width).enumerate() {
+            for x in differences(row, above) {
+                let start = y * self.width + x;
+                if row[x] == T::default() || top_seen[start / 64] >> (start % 64) & 1 == 1 {
+                    continue;
+                }
+                let mut area = 0;
+                for crack in self.top_of(start).cycle(|pixel| self.at(pixel) == row[x]) {
+                    area += crack.area();
+                    if crack.side == TOP {
+                        let index = crack.pixel.1 as usize * self.width + crack.pixel.0 as usize;
+                        top_seen[index / 64] |= 1 << (index % 64);
+                    }
+                }
+                // The outline of a hole runs the other way round, so its area is negative.
+                regions.extend(usize::try_from(area).map(|area| Region { start, area }));
+            }
+            above = row;
+        }
+        regions
+    }
+
+    /// The outline of the region at `start`, less its spurs. Pixel centres are at whole numbers.
+    ///
+    /// `None` unless the pixel at `start` is on the top edge of a region.
+    pub fn outline(&self, start: usize) -> Option<Vec<Point>> {
+        let value = *self.pixels.get(start).filter(|&&value| value != T::default())?;
+        let inside = |pixel| self.at(pixel) == value;
+        let first = Some(self.top_of(start)).filter(|top| !inside(neighbour(top.pixel, TOP)))?;
+        let cracks: Vec<Crack> = first.cycle(inside).collect();
+
+        let spurs = spurs(&cracks, inside);
+        let area: i64 = cracks.iter().map(|crack| crack.area()).sum();
+        let is_noise = !spurs.is_empty() && spurs.len() as f64 <= SPUR_SHARE * area as f64;
+        Some(match cracks.iter().find(|crack| !spurs.contains(&crack.pixel)) {
+            Some(first) if is_noise => {
+                let kept = |pixel| inside(pixel) && !spurs.contains(&pixel);
+                first.cycle(kept).map(Crack::middle).collect()
+            }
+            _ => cracks.into_iter().map(Crack::middle).collect(),
+        })
+    }
+
+    fn at(&self, (x, y): Pixel) -> T {
+        if (0..self.width as isize).contains(&x) && y >= 0 {
+            self.pixels.get(y as usize * self.width + x as usize).copied().unwrap_or_default()
+        } else {
+            T::default()
+        }
+    }
+
+    fn top_of(&self, index: usize) -> Crack {
+        Crack { pixel: ((index % self.width) as isize, (index / self.width) as isize), side: TOP }
+    }
+}
+
+/// The columns in which two rows differ.
+fn differences<'a, T: Eq>(row: &'a [T], above: &'a [T]) -> impl Iterator<Item = usize> + 'a {
+    let blocks = row.chunks(BLOCK).zip(above.chunks(BLOCK)).enumerate();
+    blocks
+        .filter(|(_, (a, b))| a != b)
+        .flat_map(|(i, (a, b))| (0..a.len()).filter(|&x| a[x] != b[x]).map(move |x| i * BLOCK + x))
+}
+
+/// The pixels of the dead ends along an outline, found by eating inward from their tips.
+fn spurs(cracks: &[Crack], inside: impl Fn(Pixel) -> bool) -> HashSet<Pixel> {
+    let tips =
+        (0..cracks.len()).filter(|&i| cracks[i].pixel == cracks[(i + 2) % cracks.len()].pixel);
+    let mut pending: Vec<Pixel> = tips.map(|i| cracks[i].pixel).collect();
+    let mut eaten = HashSet::new();
+    let mut order = Vec::new();
+    while let Some(pixel) = pending.pop() {
+        let left = |pixel| inside(pixel) && !eaten.contains(&pixel);
+        let around: [bool; 8] = std::array::from_fn(|i| left(neighbour(pixel, i)));
+        if left(pixel) && is_loose_end(around) {
+            eaten.insert(pixel);
+            order.push(pixel);
+            pending.extend((0..8).filter(|&i| around[i]).map(|i| neighbour(pixel, i)));
+        }
+    }
+
+    let mut spurs = HashSet::new();
+    for seed in order {
+        let mut piece = Vec::from_iter(eaten.take(&seed));
+        let mut done = 0;
+        while let Some(&pixel) = piece.get(done) {
+            piece.extend((0..8).filter_map(|i| eaten.take(&neighbour(pixel, i))));
+            done += 1;
+        }
+        if piece.len() >= SPUR_PIXELS {
+            spurs.extend(piece);
+        }
+    }
+    spurs
+}
+
+/// Whether a pixel with these neighbours is in no full 2 x 2 block, and joins nothing together.
+fn is_loose_end(around: [bool; 8]) -> bool {
+    let corners = [0, 2, 4, 6].map(|i| [around[i], around[i + 1], around[(i + 2) % 8]]);
+    // Yokoi's connectivity number: how many separate groups the neighbours form.
+    let groups = corners.iter().filter(|[side, corner, next]| !side && (*corner || *next)).count();
+    groups == 1 && !corners.contains(&[true; 3])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The area and outline of each region of a picture drawn in digits.
+    fn traced(rows: &[&str]) -> Vec<(usize, Vec<Point>)> {
+        let pixels: Vec<u8> = rows.concat().bytes().map(|b| b.saturating_sub(b'0')).collect();
+        let picture = Picture::new(&pixels, rows[0].len()).unwrap();
+        picture.regions().iter().map(|r| (r.area, picture.outline(r.start).unwrap())).collect()
+    }
+
+    #[test]
+    fn one_pixel_is_the_middles_of_its_sides() {
+        let middles = [(1.0, -0.5), (1.5, 0.0), (1.0, 0.5), (0.5, 0.0)];
+        assert_eq!(traced(&[".1"]), [(1, middles.map(|(x, y)| Point::new(x, y)).to_vec())]);
+    }
+
+    #[test]
+    fn corners_connect_holes_count_as_area_and_labels_stay_apart() {
+        let regions = traced(&["111.22", "1.1222", "111...", "...1.."]);
+        assert_eq!(regions.iter().map(|region| region.0).collect::<Vec<_>>(), [10, 5]);
+    }
+
+    #[test]
+    fn a_forked_spur_goes_but_a_bridge_and_a_bare_stroke_stay() {
+        let plain = ["111111.....", "111111.....", "111111.....", "111111.....", "111111....."];
+        let spur = ["111111.....", "111111...1.", "111111111..", "111111...1.", "111111....."];
+        assert_eq!(traced(&spur)[0].1, traced(&plain)[0].1);
+        assert_eq!(traced(&["11....11", "11111111"])[0].1.len(), 22);
+        assert_eq!(traced(&["11111111"])[0].1.len(), 18);
+    }
+
+    #[test]
+    fn a_start_off_a_top_edge_has_no_outline() {
+        let picture = Picture::new(&[1u8, 0, 1, 0], 2).unwrap();
+        assert_eq!([1, 2, 9].map(|start| picture.outline(start)), [None, None, None]);
+    }
+}
