@@ -80,10 +80,10 @@ class ArrayWriter:
         self._crc32 = crc32(data, self._crc32)
 
     def finish(self) -> Entry:
-        """Put the file on disk, and return its entry for the manifest."""
+        """Return the file's entry for the manifest. It is synced only if it is committed."""
         self._file.seek(0)
         self._file.write(header(self._dtype, tuple(self._shape)))
-        sync(self._file)
+        self._file.flush()
         return Entry(name=self._name, shape=self._shape, crc32=self._crc32)
 
     def __enter__(self) -> ArrayWriter:

@@ -19,7 +19,7 @@ from .._errors import ShapeError
 from .._executor import Work
 from .._shape import Shape
 from . import _manifest, _signatures
-from ._arrays import NAME, ArrayWriter, StoredArray, damaged, write_array
+from ._arrays import NAME, ArrayWriter, StoredArray, damaged, sync, write_array
 from ._manifest import DRAFT, LOCK, MANIFEST, Manifest, SegmentEntry, is_index
 from ._segment import FETCHED, Segment
 from ._store import Store
@@ -138,6 +138,9 @@ class Folder(Store):
             segments=[self._entry(part) for part in view.parts],
         )
         committed = load(Address(self.path, manifest), view)
+        for name in _manifest.files(manifest).keys() - (_manifest.files(before) if before else ()):
+            with (self.path / name).open("r+b") as file:
+                sync(file)
         _manifest.write(self.path, manifest)
         return committed
 

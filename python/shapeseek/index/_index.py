@@ -40,7 +40,7 @@ class Index:
     ----------
     shapes
         Anything that `read` takes. A shape with no id gets a number.
-    threads, progress
+    threads, progress, executor
         As in `pairwise`.
 
     Examples
@@ -52,12 +52,17 @@ class Index:
     """
 
     def __init__(
-        self, shapes: Source = (), *, threads: int | None = None, progress: Progress = None
+        self,
+        shapes: Source = (),
+        *,
+        threads: int | None = None,
+        progress: Progress = None,
+        executor: Executor | None = None,
     ) -> None:
         self._store: Store = Memory()
         self._view = View()
         self._writing = threading.Lock()
-        self.add(shapes, threads=threads, progress=progress)
+        self.add(shapes, threads=threads, progress=progress, executor=executor)
 
     @classmethod
     def _over(cls, store: Store, view: View) -> Self:

@@ -116,7 +116,10 @@ class Memory(Store):
 
     def write(self, shapes: Iterable[Shape], first_serial: int, work: Work) -> Segment:
         listed = list(shapes)
-        return MemorySegment(listed, first_serial + np.arange(len(listed), dtype=np.uint64))
+        segment = MemorySegment(listed, first_serial + np.arange(len(listed), dtype=np.uint64))
+        if work.executor is not None:  # a later search may not have it
+            segment.signatures(work)
+        return segment
 
     def merge(self, parts: Sequence[Part], work: Work) -> Segment:
         pieces = [(part.segment, part.rows) for part in parts]
