@@ -3,6 +3,12 @@ import pytest
 import shapeseek as ss
 
 
+@pytest.fixture(autouse=True)
+def _no_waiting_for_the_disk(monkeypatch):
+    """Only a power cut could tell. `test_crashes.py` checks what is synced, and when."""
+    monkeypatch.setattr("os.fsync", lambda descriptor: None)
+
+
 @pytest.fixture(params=["memory", "disk"])
 def make(request, tmp_path):
     """Makes an index of some shapes: once in memory and once on disk."""

@@ -35,6 +35,7 @@ def write(folder, step, finished):
 
 
 def main(folder, kills):
+    os.fsync = lambda descriptor: None  # a killed process cannot tell, and it is most of the time
     started = time.monotonic()
     ss.Index.create(folder, added(0)).add(added(1))
     pause, rng = min(time.monotonic() - started, 0.02), random.Random(0)

@@ -1,12 +1,38 @@
 """Shapes for the tests of the index, and ways to compare what comes back."""
 
+import datetime as dt
+from decimal import Decimal
 from functools import cache
+from pathlib import Path
+from uuid import UUID
 
 import numpy as np
 
 import shapeseek as ss
 
 QUICK = ss.methods.SmithWaterman(points=32)
+
+# The version 1 index holds this, so it cannot change.
+ODD_META = {
+    "numbers": [1, 1.0, True, -0.0, 10**30, float("nan"), -float("inf"), 1j, Decimal("1.10")],
+    "text": ["line\nbreak\u2028", "\udcff", "\ud83d\ude00", "😀", '"$"', b"\0\xff"],
+    "names": [Path("a/b.png"), UUID(int=7)],
+    "nested": {"$": (1, [2, (3,)]), 4: {5}, (6,): frozenset({7}), None: None},
+    "times": [
+        dt.date(1, 2, 3),
+        dt.datetime(2020, 1, 1, tzinfo=dt.UTC),
+        dt.time(1),
+        dt.timedelta(-1, 2),
+    ],
+    "numpy": [
+        np.float32(0.1),
+        np.int64(3),
+        np.True_,
+        np.eye(2),
+        np.datetime64("2020-01"),
+        np.str_("a"),
+    ],
+}
 
 
 @cache

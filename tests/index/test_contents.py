@@ -1,16 +1,15 @@
 """What goes into an index comes out of it, in memory and on disk alike."""
 
-import datetime as dt
 import enum
 import pickle
 import threading
-from decimal import Decimal
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from stock import QUICK, contents, hits, parts, specimen, specimens
+from stock import ODD_META, QUICK, contents, hits, parts, specimen, specimens
 
 import shapeseek as ss
 
@@ -136,27 +135,6 @@ def test_threads_share_one_index(make):
     assert len(found) == 20
 
 
-ODD_META = {
-    "numbers": [1, 1.0, True, -0.0, 10**30, float("nan"), -float("inf"), 1j, Decimal("1.10")],
-    "text": ["line\nbreak\u2028", "\udcff", "\ud83d\ude00", "😀", '"$"', b"\0\xff"],
-    "nested": {"$": (1, [2, (3,)]), 4: {5}, (6,): frozenset({7}), None: None},
-    "times": [
-        dt.date(1, 2, 3),
-        dt.datetime(2020, 1, 1, tzinfo=dt.UTC),
-        dt.time(1),
-        dt.timedelta(-1, 2),
-    ],
-    "numpy": [
-        np.float32(0.1),
-        np.int64(3),
-        np.True_,
-        np.eye(2),
-        np.datetime64("2020-01"),
-        np.str_("a"),
-    ],
-}
-
-
 def test_odd_ids_and_metadata_come_back_exactly(folder):
     ids = ["a\nb", "\udcff.png", "=1+1", "\0", "é", "e\u0301", "$"]
     shapes = [ss.Shape(TRIANGLE, id=id, meta=ODD_META) for id in ids]
@@ -164,6 +142,14 @@ def test_odd_ids_and_metadata_come_back_exactly(folder):
     index = ss.Index.open(folder)
     assert parts(index) == parts(index[id] for id in ids) == parts(shapes)
     assert len(index.search(TRIANGLE, method=QUICK, where=lambda meta: 4 in meta["nested"])) == 7
+
+
+def test_the_times_of_a_data_frame_come_back_exactly(folder):
+    pd = pytest.importorskip("pandas")
+    twice = pd.Timestamp("2021-10-31 01:30", tz="UTC").tz_convert(ZoneInfo("Europe/Paris"))
+    times = [twice, twice.to_pydatetime(), pd.Timestamp(1), pd.Timedelta(3, "s")]
+    shape = ss.Shape(TRIANGLE, id="dated", meta={"times": times})
+    assert parts(ss.Index.create(folder, shape)) == parts([shape])
 
 
 TEXT = st.text(st.characters(), max_size=4) | st.just("$")

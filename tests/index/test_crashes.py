@@ -95,3 +95,18 @@ def test_a_fault_at_each_sync_leaves_the_old_index_or_the_new(tmp_path, monkeypa
         assert parts(found) in (parts(specimens(4)), parts(specimens(8)))
         outcomes.add(len(found))
     assert outcomes == {4, 8}
+
+
+def test_a_commit_comes_after_its_files_are_synced_and_is_synced_itself(folder, monkeypatch):
+    index, events = ss.Index.create(folder, specimens(20)), []
+    old = {path.stat().st_ino for path in folder.iterdir()}
+
+    def sync(descriptor):
+        events.append((os.fstat(descriptor).st_ino, len(ss.Index.open(folder))))
+
+    monkeypatch.setattr(os, "fsync", sync)
+    index.add(specimens(20, 21))
+    new = {path.stat().st_ino for path in folder.iterdir() if path.suffix != ".lock"} - old
+    assert len(new) == 5
+    assert {(file, 20) for file in new} <= set(events)
+    assert events[-2:] == [(folder.stat().st_ino, 20), (folder.stat().st_ino, 21)]

@@ -62,6 +62,12 @@ def test_slips_with_paths_say_what_to_do(folder):
         ss.Index(folder)
 
 
+def test_an_index_among_files_is_not_read_as_outlines(folder):
+    ss.Index(specimens(2)).save(folder)
+    np.save(folder.parent / "outline.npy", specimen(0).points)
+    assert [shape.id for shape in ss.read(folder.parent)] == ["outline.npy"]
+
+
 def test_a_reader_keeps_its_view_until_it_refreshes(folder):
     writer = ss.Index.create(folder, specimens(10))
     reader = ss.Index.open(folder)

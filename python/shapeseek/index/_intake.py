@@ -14,7 +14,6 @@ from .._progress import reporter
 from .._shape import Shape
 from ..io import Source, read
 from ..io._memory import is_collection
-from ._manifest import is_index
 from ._view import View
 
 # Items taken from a stream at a time. They may be whole images.
@@ -34,8 +33,6 @@ class Intake:
     """
 
     def __init__(self, source: Source, work: Work) -> None:
-        if isinstance(source, str | os.PathLike) and is_index(source):
-            raise ShapeError(f"{source}: it is a saved index; open it with Index.open")
         self.ids: list[str] = []
         self.next_number = 0
         self._progress = work.progress

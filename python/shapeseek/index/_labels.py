@@ -5,14 +5,19 @@ A value that JSON has no exact form for is written ``{"$": [kind, content]}``.
 
 import json
 import math
+import sys
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
+from uuid import UUID
+from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from .._errors import ShapeError
+from .._extras import require
 from .._shape import Shape
 
 _TAG = "$"
@@ -61,14 +66,25 @@ def _tagged(value: Any) -> tuple[str, Any]:
         return "dict", [[_plain(key), _plain(item)] for key, item in value.items()]
     if kind in (tuple, set, frozenset):
         return kind.__name__, [_plain(item) for item in value]
-    if kind in (float, complex, Decimal):
+    if kind in (float, complex, Decimal, UUID):
         return kind.__name__.lower(), str(value)
+    if kind is type(Path()):
+        return "path", value.as_posix()
     if kind is bytes:
         return "bytes", value.hex()
     if kind is timedelta:
         return "timedelta", [value.days, value.seconds, value.microseconds]
-    if kind is date or (kind in (datetime, time) and _has_plain_offset(value)):
-        return kind.__name__, value.isoformat()
+    if kind is date:
+        return "date", value.isoformat()
+    if kind in (datetime, time):
+        local = value.replace(tzinfo=None).isoformat()
+        return kind.__name__, [local, value.fold, _plain(value.tzinfo)]
+    if kind is timezone:
+        return "timezone", [_plain(item) for item in value.__getinitargs__()]
+    if kind is ZoneInfo and value.key:
+        return "zone", value.key
+    if (pandas := sys.modules.get("pandas")) and kind in (pandas.Timestamp, pandas.Timedelta):
+        return "pandas", [_plain(value.asm8), _plain(getattr(value, "tzinfo", None))]
     if (kind is np.ndarray or isinstance(value, np.generic)) and value.dtype.kind in "biufcmMSU":
         array = np.asarray(value)
         content = [array.dtype.str, list(array.shape), array.tobytes().hex()]
@@ -76,8 +92,18 @@ def _tagged(value: Any) -> tuple[str, Any]:
     raise ValueError(f"a {kind.__name__} would not come back as it is; give it as text or a number")
 
 
-def _has_plain_offset(moment: datetime | time) -> bool:
-    return not moment.fold and (moment.tzinfo is None or type(moment.tzinfo) is timezone)
+def _moment(kind: type[datetime | time], content: Any) -> datetime | time:
+    local, fold, zone = content
+    return kind.fromisoformat(local).replace(fold=fold, tzinfo=zone)
+
+
+def _pandas(content: Any) -> Any:
+    value, zone = content
+    pandas = require("pandas", extra="pandas")
+    if isinstance(value, np.timedelta64):
+        return pandas.Timedelta(value)
+    stamp = pandas.Timestamp(value)
+    return stamp if zone is None else stamp.tz_localize("UTC").tz_convert(zone)
 
 
 def _array(content: Any) -> Any:
@@ -87,7 +113,14 @@ def _array(content: Any) -> Any:
 
 _RESTORERS: dict[str, Callable[[Any], Any]] = {
     **{kind.__name__: kind for kind in (dict, tuple, set, frozenset, float, complex)},
-    **{kind.__name__: kind.fromisoformat for kind in (date, datetime, time)},
+    "date": date.fromisoformat,
+    "datetime": lambda content: _moment(datetime, content),
+    "time": lambda content: _moment(time, content),
+    "timezone": lambda content: timezone(*content),
+    "zone": ZoneInfo,
+    "pandas": _pandas,
+    "path": Path,
+    "uuid": UUID,
     "decimal": Decimal,
     "bytes": bytes.fromhex,
     "timedelta": lambda parts: timedelta(*parts),
