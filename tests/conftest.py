@@ -1,10 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import shapeseek as ss
+from shapeseek.cli._examples import write_examples
 
 settings.register_profile(
     "seeded",
@@ -36,3 +38,16 @@ def data():
     if "SHAPESEEK_DATA" not in os.environ:
         pytest.skip("SHAPESEEK_DATA is not set")
     return Path(os.environ["SHAPESEEK_DATA"])
+
+
+@pytest.fixture(scope="session")
+def written_examples(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
+    write_examples(folder)
+    return folder
+
+
+@pytest.fixture
+def examples(written_examples, tmp_path, monkeypatch):
+    """Runs a test in its own copy of the files that `shapeseek demo --examples` writes."""
+    monkeypatch.chdir(shutil.copytree(written_examples, tmp_path / "examples"))

@@ -16,7 +16,6 @@ import io
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -24,7 +23,6 @@ from pathlib import Path
 import pytest
 
 from shapeseek.cli import main
-from shapeseek.cli._examples import write_examples
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -41,20 +39,12 @@ SET_UP = re.compile(
 )
 
 
-@pytest.fixture(scope="module")
-def examples(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("examples")
-    write_examples(folder)
-    return folder
-
-
 def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
-def test_the_examples_run(page, examples, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(examples, tmp_path / "page"))
+def test_the_examples_run(page, examples, monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "agg")
     text, namespace = page.read_text(encoding="utf-8"), {"__name__": "__main__"}
     for block in FENCE.finditer(text):

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from . import kernels as kernels
     from . import methods as methods
     from . import reference as reference
+    from . import report as report
     from . import rerank as rerank
+    from . import sklearn as sklearn
     from . import stats as stats
     from ._compare import match as match
     from ._compare import pairwise as pairwise
@@ -59,7 +61,9 @@ _SUBMODULES = (
     "kernels",
     "methods",
     "reference",
+    "report",
     "rerank",
+    "sklearn",
     "stats",
 )
 

@@ -31,6 +31,8 @@ class Alignment:
         The largest of `H`.
     segments
         The best alignments that share no point, best first.
+    circular
+        Whether the columns of the tables go twice round the second sequence.
     """
 
     H: NDArray[np.floating[Any]]
@@ -38,3 +40,4 @@ class Alignment:
     S: NDArray[np.integer[Any]]
     score: float
     segments: tuple[AlignedSegment, ...]
+    circular: bool

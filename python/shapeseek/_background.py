@@ -32,16 +32,17 @@ FEWEST = 10
 CENSORED = 0.1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Chance:
     """How one query scores against unrelated shapes."""
 
     gumbel: Gumbel
     background: str
+    scores: NDArray[np.float32]
 
     @classmethod
     def fit(cls, scores: NDArray[np.float32], background: str) -> Chance:
-        return cls(fit_gumbel(scores, censor=CENSORED), background)
+        return cls(fit_gumbel(scores, censor=CENSORED), background, scores)
 
     @classmethod
     def measure(

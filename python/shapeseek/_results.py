@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from .methods import Method
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,6 +194,28 @@ class Match:
             "meta": dict(self.meta),
         }
 
+    def plot(
+        self,
+        kind: Literal["pair", "overlay", "scores", "alignment"] = "pair",
+        *,
+        ax: Axes | None = None,
+    ) -> Axes:
+        """Draw the match on matplotlib axes, by default those of a new figure, and return them.
+
+        Parameters
+        ----------
+        kind
+            ``"pair"``: the shapes side by side, with matched stretches and correspondences.
+            ``"overlay"``: the first posed on the second, coloured by how far it deviates.
+            ``"scores"``: this score among those of chance. ``"alignment"``: Smith-Waterman's H.
+        """
+        from .report._plots import plot_match
+
+        return plot_match(self, kind, ax)
+
+    def _repr_html_(self) -> str:
+        return Matches([self])._repr_html_()
+
     def _summary(self) -> dict[str, Any]:
         return {**{name: getattr(self, name) for name in _SUMMARY}, "method": self.method.name}
 
@@ -239,6 +262,17 @@ class Matches(Sequence[Match]):
 
     def __repr__(self) -> str:
         return "Matches([" + "".join(f"\n  {match!r}," for match in self) + "\n])"
+
+    def _repr_html_(self) -> str:
+        from .report._page import notebook_matches
+
+        return notebook_matches(self)
+
+    def plot(self, *, columns: int | None = None, ax: Axes | None = None) -> Axes:
+        """Draw the query on each match, in rows of `columns` on one pair of matplotlib axes."""
+        from .report._plots import plot_matches
+
+        return plot_matches(self, columns, ax)
 
     def to_pandas(self) -> pd.DataFrame:
         """A row for each match, and a column for each field and each key of the metadata."""

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Literal, NoReturn, Self
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._errors import ShapeError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 MAX_POINTS = 10_000_000
 
@@ -115,6 +118,17 @@ class Shape:
         """The same outline under another id and, if given, other metadata."""
         meta = self.meta if meta is None else meta
         return self._checked(self.points, self.closed, id, meta, self.y_down)
+
+    def plot(self, *, ax: Axes | None = None) -> Axes:
+        """Draw the shape on matplotlib axes, by default those of a new figure, and return them."""
+        from .report._plots import plot_shape
+
+        return plot_shape(self, ax)
+
+    def _repr_svg_(self) -> str:
+        from .report._page import notebook_shape
+
+        return notebook_shape(self)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"a Shape cannot be changed: make a new one to set {name!r}")

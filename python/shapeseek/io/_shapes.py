@@ -38,6 +38,11 @@ class Shapes(list[Shape]):
         self.guessed_open: list[Shape] = []
         self.files: list[str] = []
 
+    def _repr_html_(self) -> str:
+        from ..report._page import notebook_shapes
+
+        return notebook_shapes(self, repr(self))
+
     def __repr__(self) -> str:
         counts = {"passed over": len(self.passed_over), "skipped": len(self.skipped)}
         rest = "".join(f", {count} {what}" for what, count in counts.items() if count)

@@ -54,4 +54,4 @@ def smith_waterman(
         whole_number("max_segments", max_segments, 0, MAX_POINTS),
     )
     traced = tuple(AlignedSegment(score, np.array(pairs, np.intp)) for score, pairs in segments)
-    return Alignment(h, p, s, float(h.max()), traced)
+    return Alignment(h, p, s, float(h.max()), traced, bool(circular))

@@ -50,7 +50,8 @@ def smith_waterman(
         found.append(max(candidates, key=lambda segment: segment.score))
         for unused, (first, last) in zip(free, found[-1].pairs[[0, -1]].T, strict=True):
             unused[(first + np.arange((last - first) % len(unused) + 1)) % len(unused)] = False
-    return Alignment(H, P, S, float(H.max()), tuple(sorted(found, key=lambda one: -one.score)))
+    found.sort(key=lambda segment: -segment.score)
+    return Alignment(H, P, S, float(H.max()), tuple(found), circular)
 
 
 def free_runs(free: NDArray[np.bool_], circular: bool) -> list[list[int]]:
