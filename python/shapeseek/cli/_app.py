@@ -10,8 +10,11 @@ from . import index
 from ._command import add_command, new_app
 from .convert import convert
 from .demo import demo
+from .evaluate import evaluate
 from .match import match
+from .matrix import matrix
 from .search import search
+from .show import show
 
 app = new_app(
     """Match 2D outlines: which shape, which parts, what pose, and how unlikely by chance.
@@ -22,7 +25,7 @@ app = new_app(
       shapeseek search query.png shapes -k 5
     """
 )
-for command in (demo, match, search, convert):
+for command in (demo, show, match, search, matrix, evaluate, convert):
     add_command(app, command)
 app.add_typer(index.app, name="index")
 

@@ -1,18 +1,28 @@
 """The options of the comparing calls, under their names in Python."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from typer import Option
+from typer import Argument, Option
 
 from ._messages import at_terminal
 
+Sources = Annotated[list[str], Argument(metavar="SHAPES", help="Files, folders or globs.")]
 Threads = Annotated[
     int | None, Option(metavar="N", help="The most threads to use.  [default: one a core]")
 ]
 Background = Annotated[
     str | None,
     Option(metavar="PATH", help="The shapes that count as unrelated, for the p-value."),
+]
+Html = Annotated[
+    Path | None,
+    Option("--html", metavar="FILE", help="Also write a page with a picture of each result."),
+]
+Rerank = Annotated[
+    Literal["meta", "transduction", "diffusion"] | None,
+    Option(help="Also count the neighbours that two shapes share."),
 ]
 QueryId = Annotated[
     str | None, Option(metavar="ID", help="Which shape to take, if the first file holds several.")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import csv
 import json
-import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import IO, Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TextIO
 
 from typer import Option
 
@@ -28,13 +28,16 @@ _STYLES = {
     "coverage": ".0%",
 }
 
+Format = Literal["table", "json", "csv"]
+_BY_SUFFIX: dict[str, Format] = {".json": "json", ".csv": "csv"}
+
 
 @dataclass
 class Output:
     """Where results go, and in what form."""
 
     format: Annotated[
-        Literal["table", "json", "csv"] | None,
+        Format | None,
         Option(help="The form of the results.  [default: table, or as the output file is named]"),
     ] = None
     file: Annotated[
@@ -43,12 +46,14 @@ class Output:
     ] = None
 
     def __post_init__(self) -> None:
-        suffix = self.file.suffix.lower() if self.file else ""
-        if self.format is None:
-            self.format = "json" if suffix == ".json" else "csv" if suffix == ".csv" else "table"
+        self.suffix = self.file.suffix.lower() if self.file else ""
+        self.chosen = self.format is not None
+        self.format = self.format or _BY_SUFFIX.get(self.suffix, "table")
 
-    def matches(self, matches: Sequence[ss.Match]) -> None:
+    def matches(self, matches: Sequence[ss.Match], html: Path | None = None) -> None:
         """Write matches: every field as JSON, each single value as CSV, the gist as a table."""
+        if html is not None:  # first, since a reader of stdout may leave early
+            ss.report.save_page(matches, html)
         if self.format == "json":
             self.records([match.to_dict() for match in matches])
         elif self.format == "csv":
@@ -67,29 +72,37 @@ class Output:
 
     def json(self, value: object) -> None:
         """Write one JSON value; a list gets a line for each item."""
-        with self._stream() as stream:
+        from ..io._write import _plain
+
+        with self.stream() as stream:
             if isinstance(value, list):
                 items = (json.dumps(_plain(item)) for item in value)
                 stream.write("[" + ",".join(f"\n  {item}" for item in items) + "\n]\n")
             else:
                 stream.write(json.dumps(_plain(value)) + "\n")
 
-    def rows(self, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-        """Write rows as CSV or as a table."""
-        with self._stream() as stream:
+    def rows(
+        self,
+        header: Sequence[str],
+        rows: Iterable[Sequence[Any]],
+        styles: Mapping[str, str] = _STYLES,
+    ) -> None:
+        """Write rows as CSV, or as a table whose numbers have the `styles` of their columns."""
+        with self.stream() as stream:
             if self.format == "csv":
-                writer = csv.writer(stream, lineterminator="\n")
-                writer.writerow(map(_csv_cell, header))
-                writer.writerows(map(_csv_cell, row) for row in rows)
+                _write_csv(chain([header], rows), stream)
             else:
-                stream.writelines(_table(header, list(rows)))
+                stream.writelines(_table(header, list(rows), styles))
 
     @contextmanager
-    def _stream(self) -> Iterator[IO[str]]:
+    def stream(self) -> Iterator[TextIO]:
+        """Stdout, or a file that appears whole or not at all."""
         if self.file is None:
             yield sys.stdout
         else:
-            with self.file.open("w", encoding="utf-8", newline="") as stream:
+            from ..io._atomic import atomic_write
+
+            with atomic_write(self.file) as stream:
                 yield stream
 
 
@@ -103,31 +116,29 @@ def _gist(match: ss.Match, with_query: bool) -> dict[str, Any]:
     return row | {"angle": match.angle, "scale": match.scale, "mirrored": match.mirrored}
 
 
-def _plain(value: Any) -> Any:
-    """What JSON can hold of a value. It has no NaN, and metadata may be anything."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return value if isinstance(value, str | int | None) else str(value)
+def _write_csv(rows: Iterable[Sequence[Any]], stream: TextIO) -> None:
+    from ..io._spreadsheet import guard
+
+    text = printable if stream.isatty() else str
+    # Quoted, since a spreadsheet that splits at semicolons could find a formula inside a cell.
+    writer = csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    for row in rows:
+        writer.writerow(v if isinstance(v, int | float | None) else guard(text(v)) for v in row)
 
 
-def _csv_cell(value: Any) -> Any:
-    return value if isinstance(value, int | float | None) else str(value)
-
-
-def _table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[str]:
+def _table(
+    header: Sequence[str], rows: Sequence[Sequence[Any]], styles: Mapping[str, str]
+) -> Iterator[str]:
     """Aligned lines. Nothing is wrapped or cut, since an id is there to be copied."""
     from rich.cells import cell_len
 
     columns = []
     for at, name in enumerate(header):
         values = [row[at] for row in rows]
-        cells = [printable(name), *(_table_cell(name, value) for value in values)]
+        cells = [
+            printable(name),
+            *(_table_cell(value, styles.get(name, ".3f")) for value in values),
+        ]
         width = max(map(cell_len, cells))
         numeric = any(type(value) in (int, float) for value in values)
         padded = ((cell, " " * (width - cell_len(cell))) for cell in cells)
@@ -135,9 +146,9 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[str
     return ("  ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
 
 
-def _table_cell(column: str, value: Any) -> str:
+def _table_cell(value: Any, style: str) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return format(value, _STYLES.get(column, ".3f"))
+        return format(value, style)
     return "" if value is None else printable(value)

@@ -64,30 +64,34 @@ class Reading:
 
     def protect(self, *outputs: Path | None) -> None:
         """Name the files that the command will write, before it reads: none may be an input."""
+        from ..io._atomic import check_target
+
         for path in filter(None, outputs):
-            if path.is_dir():
-                raise ss.ShapeError(f"{path}: it is a folder; name a file to write")
-            if not path.parent.is_dir():
-                raise ss.ShapeError(f"{path}: there is no folder {path.parent} to write it in")
+            check_target(path)
             if any(path.resolve() == other.resolve() for other in self._outputs):
                 raise ss.ShapeError(f"{path}: two outputs cannot go to one file")
             self._outputs.append(path)
 
     def note_inputs(self, inputs: Iterable[str | os.PathLike[str]]) -> None:
         """Refuse to go on if an output would replace one of `inputs`, under any name."""
+        from ..io._atomic import check_target
+
         # A page from an earlier run may lie in a folder of shapes, and is never read.
         read = [Path(file) for file in inputs if Path(file).suffix != ".html"]
-        for path in filter(Path.exists, self._outputs):
-            if any(file.exists() and file.samefile(path) for file in read):
-                raise ss.ShapeError(f"{path}: it is among the inputs; write to another file")
+        for path in self._outputs:
+            check_target(path, inputs=read)
 
     def shapes(
         self, sources: str | Sequence[str], *, threads: int | None = None, **overrides: Any
     ) -> ss.io.Shapes:
-        """Read files, folders and globs, and say on stderr what was passed over or guessed."""
+        """Read files, folders, globs or a saved index, and note what was passed over or guessed."""
         from .._progress import reporter
+        from ..index import is_index
 
         paths = [sources] if isinstance(sources, str) else list(sources)
+        if len(paths) == 1 and is_index(paths[0]):
+            self.note_inputs(Path(paths[0]).expanduser().iterdir())
+            return ss.io.Shapes(ss.Index.open(paths[0]))
         options = {item.name: getattr(self, item.name) for item in fields(self) if item.init}
         options |= {name: value for name, value in overrides.items() if value is not None}
         options["backdrop"] = _colour(self.backdrop)

@@ -21,6 +21,9 @@ def demo(
         Path | None,
         Option(metavar="FOLDER", help="Also write the manual's example files in this new folder."),
     ] = None,
+    html: Annotated[Path, Option("--html", metavar="FILE", help="Where to write the page.")] = Path(
+        "shapeseek-demo.html"
+    ),
     output: Output,
 ) -> None:
     """Find a partly hidden shape in a generated catalogue.
@@ -29,7 +32,7 @@ def demo(
     Example:
       shapeseek demo --examples playground
     """
-    Reading().protect(output.file)
+    Reading().protect(output.file, html)
     if examples:
         from ._examples import write_examples
 
@@ -43,4 +46,5 @@ def demo(
         f"searched {len(index)} generated shapes for {original.id}, which had been partly covered,"
         " roughened, turned and enlarged"
     )
-    output.matches(index.search(query, k=5))
+    output.matches(index.search(query, k=5), html)
+    note(f"open {html} in a browser to see the matches")

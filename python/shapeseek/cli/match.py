@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 import shapeseek as ss
 
-from ._options import Background, Comparing, QueryClosed, QueryId
+from ._options import Background, Comparing, Html, QueryClosed, QueryId
 from ._output import Output
 from ._reading import Reading, choose
 
@@ -18,6 +18,7 @@ def match(
     comparing: Comparing,
     background: Background = None,
     output: Output,
+    html: Html = None,
     query_id: QueryId = None,
     id: Annotated[
         str | None,
@@ -30,11 +31,11 @@ def match(
 
     \b
     Example:
-      shapeseek match query.png shapes/hand-000.png
+      shapeseek match query.png shapes/key-003.png --html match.html
     """
-    reading.protect(output.file)
+    reading.protect(output.file, html)
     first = choose(reading.shapes(a, closed=query_closed), query_id, a, "--query-id")
     second = choose(reading.shapes(b), id, b, "--id")
     unrelated = None if background is None else reading.shapes(background)
     found = ss.match(first, second, background=unrelated, **comparing.options(progress=False))
-    output.matches([found])
+    output.matches([found], html)

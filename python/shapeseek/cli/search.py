@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 import shapeseek as ss
 
-from ._options import Background, Comparing, QueryClosed, QueryId
+from ._options import Background, Comparing, Html, QueryClosed, QueryId, Rerank
 from ._output import Output
 from ._reading import Reading, choose
 from .index import Group, Where, filter_of, searched
@@ -20,6 +20,7 @@ def search(
     *,
     k: Annotated[int, Option("-k", "--k", metavar="N", min=1, help="Matches for each query.")] = 10,
     comparing: Comparing,
+    rerank: Rerank = None,
     exhaustive: Annotated[
         bool, Option("--exhaustive", help="Give every target the full score.")
     ] = False,
@@ -27,6 +28,7 @@ def search(
     group: Group = None,
     background: Background = None,
     output: Output,
+    html: Html = None,
     query_id: QueryId = None,
     query_closed: QueryClosed = None,
     reading: Reading,
@@ -39,12 +41,14 @@ def search(
     Example:
       shapeseek search query.png shapes -k 5
     """
-    reading.protect(output.file)
+    reading.protect(output.file, html)
     queries: list[ss.Shape] = reading.shapes(query, closed=query_closed)
     if query_id is not None:
         queries = [choose(queries, query_id, query, "--query-id")]
     index = searched(targets, reading, comparing.threads)
     unrelated = None if background is None else reading.shapes(background)
     options = {"exhaustive": exhaustive, "background": unrelated, **comparing.options()}
-    found = index.search_many(queries, k, where=filter_of(where), group=group, **options)
-    output.matches([hit for hits in found for hit in hits])
+    found = index.search_many(
+        queries, k, rerank=rerank, where=filter_of(where), group=group, **options
+    )
+    output.matches([hit for hits in found for hit in hits], html)
