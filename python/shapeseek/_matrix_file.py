@@ -5,6 +5,7 @@ belongs to and how many tiles are done.
 """
 
 import os
+import shutil
 import struct
 from collections.abc import Iterable
 from hashlib import blake2b
@@ -45,7 +46,14 @@ def write_matrix(
             f"{partial}: it was begun with other shapes or options; "
             "pass overwrite=True to start again"
         )
-    with partial.open("wb" if done is None else "r+b") as file:
+    if done is None:
+        partial.unlink(missing_ok=True)  # a run that is still writing to it keeps its own file
+        if end > (free := shutil.disk_usage(path.parent).free):
+            raise ShapeError(
+                f"{path}: the matrix needs {end / 1e9:,.1f} GB, and the disk has {free / 1e9:,.1f};"
+                " keep each shape's best few with neighbours"
+            )
+    with partial.open("xb" if done is None else "r+b") as file:
         done = done or 0
         _note(file, end, job, done)
         file.seek(0)
@@ -63,6 +71,8 @@ def write_matrix(
                     noted = monotonic()
         finally:
             _note(file, end, job, done)
+        if not os.path.samestat(os.fstat(file.fileno()), partial.stat()):
+            raise ShapeError(f"{path}: another run has begun to write it")
     # In this order a crash loses nothing: NumPy reads a file that still has its note.
     partial.replace(path)
     os.truncate(path, end)

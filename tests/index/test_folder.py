@@ -115,6 +115,17 @@ def test_writers_take_turns_and_readers_see_whole_adds(folder):
     assert ss.Index.open(folder).ids == [str(number) for number in range(90)]
 
 
+def test_a_backup_that_has_grown_apart_is_not_searched_from_the_cache(folder, tmp_path):
+    index = ss.Index.create(folder, specimens(5))
+    ss.Index.open(shutil.copytree(folder, tmp_path / "backup")).add(specimen(6))
+    index.add(specimen(5))
+    index.search(specimen(0), method=QUICK)
+    shutil.rmtree(folder)
+    (tmp_path / "backup").rename(folder)
+    index.refresh()
+    assert index.search(specimen(6), 1, QUICK)[0].score == pytest.approx(1, abs=1e-4)
+
+
 def test_compact_erases_what_was_removed(folder):
     index = ss.Index.create(folder, [*specimens(9), specimen(9).renamed("secret")])
     index.remove("secret")

@@ -1,5 +1,7 @@
 """`pairwise` into a file, and the graph of neighbours."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from stock import QUICK, specimens
@@ -70,3 +72,24 @@ def test_a_graph_too_large_for_the_cache_is_the_same(two_stages, monkeypatch):
 def test_no_shape_is_its_own_neighbour_even_among_copies(count):
     graph = ss.neighbours(specimens(1) * count, 4, QUICK)
     assert (graph.nnz, graph.diagonal().any()) == (count * min(count - 1, 4), False)
+
+
+def test_two_runs_never_mix_their_tiles(tmp_path):
+    options = {"method": QUICK, "out": tmp_path / "scores.npy", "overwrite": True}
+
+    def begin_another(done, total):
+        if done == 1:
+            with pytest.raises(StoppedError):
+                ss.pairwise(specimens(1, 71), progress=stop_at_third, **options)
+
+    with pytest.raises(ss.ShapeError, match="another run"):
+        ss.pairwise(specimens(70), progress=begin_another, **options)
+    resumed = ss.pairwise(specimens(1, 71), **options)
+    np.testing.assert_array_equal(resumed, ss.pairwise(specimens(1, 71), method=QUICK))
+
+
+def test_a_matrix_larger_than_the_disk_is_refused_at_once(tmp_path, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=1000))
+    with pytest.raises(ss.ShapeError, match="the disk has"):
+        ss.pairwise(specimens(20), out=tmp_path / "scores.npy")
+    assert not any(tmp_path.iterdir())

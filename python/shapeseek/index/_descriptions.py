@@ -25,18 +25,18 @@ def capacity(method: Method) -> int:
 
 
 class _Shelf(NamedTuple):
-    """One method's descriptions, by rising serial number, and when each was last used."""
+    """One method's descriptions, by rising tag, and when each was last used."""
 
-    serials: Numbers
+    tags: Numbers
     places: Rows
     used: NDArray[np.int64]
     described: Described
 
-    def extended(self, method: Method, serials: Numbers, described: Described) -> _Shelf:
-        at = self.serials.searchsorted(serials)
+    def extended(self, method: Method, tags: Numbers, described: Described) -> _Shelf:
+        at = self.tags.searchsorted(tags)
         return _Shelf(
-            np.insert(self.serials, at, serials),
-            np.insert(self.places, at, len(self.places) + np.arange(len(serials))),
+            np.insert(self.tags, at, tags),
+            np.insert(self.places, at, len(self.places) + np.arange(len(tags))),
             np.insert(self.used, at, 0),
             method._engine.join([self.described, described]),
         )
@@ -44,7 +44,7 @@ class _Shelf(NamedTuple):
     def newest(self, count: int) -> _Shelf:
         kept = np.sort(np.argsort(-self.used)[:count])
         described = self.described.take(self.places[kept].tolist())
-        return _Shelf(self.serials[kept], np.arange(len(kept)), self.used[kept], described)
+        return _Shelf(self.tags[kept], np.arange(len(kept)), self.used[kept], described)
 
 
 class Descriptions:
@@ -57,12 +57,12 @@ class Descriptions:
     def get(
         self,
         comparison: Comparison,
-        serials: Numbers,
+        tags: Numbers,
         fetch: Callable[[Rows], list[Shape]],
         *,
         evict: bool = True,
     ) -> Described:
-        """The descriptions of shapes with rising serial numbers. `fetch` gives some of the shapes.
+        """The descriptions of shapes with rising tags. `fetch` gives some of the shapes.
 
         A pass over more shapes than fit must not `evict`, or it would never find one again.
         """
@@ -70,20 +70,20 @@ class Descriptions:
         shelf = self._shelves.get(method)
         if shelf is None:
             nothing = np.empty(0, np.int64)
-            shelf = _Shelf(serials[:0], nothing, nothing, comparison.describe([]))
-        at = shelf.serials.searchsorted(serials)
-        held = at < len(shelf.serials)
-        held[held] = shelf.serials[at[held]] == serials[held]
+            shelf = _Shelf(tags[:0], nothing, nothing, comparison.describe([]))
+        at = shelf.tags.searchsorted(tags)
+        held = at < len(shelf.tags)
+        held[held] = shelf.tags[at[held]] == tags[held]
         if not held.all():
             missing = np.flatnonzero(~held)
-            shelf = shelf.extended(method, serials[missing], comparison.describe(fetch(missing)))
-            at = shelf.serials.searchsorted(serials)
+            shelf = shelf.extended(method, tags[missing], comparison.describe(fetch(missing)))
+            at = shelf.tags.searchsorted(tags)
         shelf.used[at] = next(self._clock)
         room = capacity(method)
-        if len(shelf.serials) <= room:
+        if len(shelf.tags) <= room:
             self._keep(method, shelf)
         elif evict:
-            self._keep(method, shelf.newest(min(room, max(len(serials), room * 3 // 4))))
+            self._keep(method, shelf.newest(min(room, max(len(tags), room * 3 // 4))))
         return shelf.described.take(shelf.places[at].tolist())
 
     def _keep(self, method: Method, shelf: _Shelf) -> None:
@@ -92,7 +92,7 @@ class Descriptions:
         shelves: dict[Method, _Shelf] = {}
         size = 0
         for owner, owned in [(method, shelf), *others]:
-            size += len(owned.serials) * owner._description_bytes
+            size += len(owned.tags) * owner._description_bytes
             if size <= BUDGET or not shelves:
                 shelves[owner] = owned
         self._shelves = shelves

@@ -76,6 +76,10 @@ class Segment(ABC):
     def serials(self) -> Numbers:
         """A rising number for each shape, which follows it through merges and is never reused."""
 
+    def tags(self, rows: Rows) -> Numbers:
+        """What the shapes' descriptions are cached under. Tags rise with the rows."""
+        return self.serials[rows]
+
     @property
     @abstractmethod
     def flags(self) -> Numbers: ...

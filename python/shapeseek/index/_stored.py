@@ -95,6 +95,11 @@ class StoredSegment(Segment):
     def serials(self) -> Numbers:
         return self._column(SERIAL)
 
+    def tags(self, rows: Rows) -> Numbers:
+        # Two copies of a folder that have grown apart give one serial number to different shapes.
+        content = self._column(POINTS_CRC)[rows] ^ self.flags[rows]
+        return self.serials[rows] << 24 | content & 0xFFFFFF
+
     @property
     def flags(self) -> Numbers:
         return self._column(FLAGS)

@@ -138,10 +138,10 @@ class View:
 
     def described(self, comparison: Comparison, rows: Rows, *, evict: bool = True) -> Described:
         """The descriptions of rising rows."""
-        serials = [segment.serials[local] for segment, local in self._runs(rows)]
+        tags = [segment.tags(local) for segment, local in self._runs(rows)]
         return self.descriptions.get(
             comparison,
-            np.concatenate([np.empty(0, np.uint64), *serials]),
+            np.concatenate([np.empty(0, np.uint64), *tags]),
             lambda missing: list(self.outlines(rows[missing])),
             evict=evict,
         )
