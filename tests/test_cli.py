@@ -118,6 +118,19 @@ def test_options_have_their_names_in_python():
     )
 
 
+def test_the_name_of_an_output_file_chooses_its_form(run):
+    command = "match query.png shapes/key-003.png"
+    for name, form in (("a.csv", "csv"), ("a.JSON", "json"), ("a.txt", "table")):
+        assert run(f"{command} -o {name}") == (0, "", "")
+        assert Path(name).read_text() == run(f"{command} -o - --format {form}").out
+    run(f"{command} -o a.html --html b.html")
+    assert Path("a.html").read_bytes() == Path("b.html").read_bytes()
+
+
+def test_arguments_in_the_wrong_order_are_noticed(run):
+    assert "the query comes first" in run("search shapes/key-00[01].png query.png").err
+
+
 def test_a_file_of_several_shapes(run):
     save_many(ss.datasets.catalogue(3), "many.csv")
     rows = run("search many.csv many.csv -k 1 --format csv").csv()
@@ -249,13 +262,15 @@ def test_json_is_valid_whatever_the_metadata(run):
         ("search query.png shapes --threads 0", "threads .* 1 or more"),
         ("search query.png shapes --background query.png", "background .* 10 or more"),
         ("search query.png shapes --backdrop greenish", "backdrop"),
-        ("search qeury.png shapes", "qeury.png: there is no such file"),
+        ("search qeury.png shapes", "qeury.png: there is no such file.*did you mean query.png"),
         ("search fragment.csv shpaes", "shpaes: there is no such file"),
         ("search query.png empty", "empty: there are no outlines"),
         ("search query.png shapes --query-id 7", "no shape '7'.*query.png"),
         ("search query.png shapes -o nowhere/hits.csv", "folder does not exist"),
         ("search query.png shapes -o shapes", "shapes: it is not a regular file"),
         ("search query.png shapes -o a.html --html a.html", "two outputs"),
+        ("search query.png shapes -o hits.xlsx", "end its name in .json, .csv"),
+        ("matrix shapes -o scores.html", "end its name in .*npy"),
         ("match query.png shapes", "60 shapes; choose with --id"),
         ("match query.png labels.csv", "labels.csv: it has no columns x and y"),
         ("match query.png blank.png", "blank.png: "),
@@ -342,6 +357,11 @@ def test_the_example_in_the_help_runs(run, name):
 def test_help_names_every_method(run):
     text = re.sub(r"-\n +", "-", run("search --help").out)
     assert [name for name in ss.methods.NAMES if name not in text] == []
+
+
+def test_asking_for_help(run):
+    assert run("") == run("help") == run("-h")
+    assert run("help search") == run("search --help")
 
 
 def test_version(run):

@@ -47,9 +47,11 @@ def _run(arguments: list[str]) -> int:
 
     from ._app import app
 
+    if arguments[:1] in ([], ["help"]):
+        arguments = [*arguments[1:], "--help"]
     program = typer.main.get_command(app)
     try:
-        with program.make_context("shapeseek", arguments or ["--help"]) as context:
+        with program.make_context("shapeseek", arguments) as context:
             program.invoke(context)
     except typer.Exit as stop:
         return stop.exit_code

@@ -29,7 +29,7 @@ def say(message: str) -> None:
 
 def note(message: str) -> None:
     """Say something once the command has succeeded, so that a failure is one line."""
-    _notes.get()[message] = None
+    _notes.get()[with_flags(message)] = None
 
 
 @contextmanager
@@ -40,9 +40,7 @@ def held_notes() -> Iterator[None]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", ShapeWarning)
-            warnings.showwarning = lambda text, *_, **__: notes.setdefault(
-                f"warning: {with_flags(str(text))}"
-            )
+            warnings.showwarning = lambda text, *_, **__: note(f"warning: {text}")
             yield
     finally:
         _notes.reset(token)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, Literal, TextIO
+from typing import Annotated, Any, ClassVar, Literal, TextIO
 
 from typer import Option
 
@@ -29,7 +29,7 @@ _STYLES = {
 }
 
 Format = Literal["table", "json", "csv"]
-_BY_SUFFIX: dict[str, Format] = {".json": "json", ".csv": "csv"}
+_BY_SUFFIX: dict[str, Format] = {".json": "json", ".csv": "csv", ".txt": "table"}
 
 
 @dataclass
@@ -45,16 +45,28 @@ class Output:
         Option("--output", "-o", metavar="FILE", help="Write the results here, not to stdout."),
     ] = None
 
+    # The other kinds of file that the command can write.
+    also: ClassVar[tuple[str, ...]] = ()
+
     def __post_init__(self) -> None:
+        if self.file == Path("-"):
+            self.file = None
         self.suffix = self.file.suffix.lower() if self.file else ""
         self.chosen = self.format is not None
+        known = (*_BY_SUFFIX, *self.also)
+        if self.suffix and self.suffix not in known and not self.chosen:
+            raise ss.ShapeError(
+                f"{self.file}: end its name in {', '.join(known)}, or give --format"
+            )
         self.format = self.format or _BY_SUFFIX.get(self.suffix, "table")
 
     def matches(self, matches: Sequence[ss.Match], html: Path | None = None) -> None:
         """Write matches: every field as JSON, each single value as CSV, the gist as a table."""
         if html is not None:  # first, since a reader of stdout may leave early
             ss.report.save_page(matches, html)
-        if self.format == "json":
+        if self.file is not None and self.suffix == ".html":
+            ss.report.save_page(matches, self.file)
+        elif self.format == "json":
             self.records([match.to_dict() for match in matches])
         elif self.format == "csv":
             self.records([match._row() for match in matches])
@@ -104,6 +116,12 @@ class Output:
 
             with atomic_write(self.file) as stream:
                 yield stream
+
+
+class MatchOutput(Output):
+    """For a command whose results are matches, which can also be a page."""
+
+    also = (".html",)
 
 
 def _gist(match: ss.Match, with_query: bool) -> dict[str, Any]:

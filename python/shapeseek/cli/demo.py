@@ -8,7 +8,7 @@ from typer import Option
 import shapeseek as ss
 
 from ._messages import note
-from ._output import Output
+from ._output import MatchOutput
 from ._reading import Reading
 
 CATALOGUE = 300
@@ -24,7 +24,7 @@ def demo(
     html: Annotated[Path, Option("--html", metavar="FILE", help="Where to write the page.")] = Path(
         "shapeseek-demo.html"
     ),
-    output: Output,
+    output: MatchOutput,
 ) -> None:
     """Find a partly hidden shape in a generated catalogue.
 

@@ -7,7 +7,7 @@ from typer import Argument, Option
 import shapeseek as ss
 
 from ._options import Background, Comparing, Html, QueryClosed, QueryId
-from ._output import Output
+from ._output import MatchOutput
 from ._reading import Reading, choose
 
 
@@ -17,7 +17,7 @@ def match(
     *,
     comparing: Comparing,
     background: Background = None,
-    output: Output,
+    output: MatchOutput,
     html: Html = None,
     query_id: QueryId = None,
     id: Annotated[

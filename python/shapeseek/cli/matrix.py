@@ -14,6 +14,10 @@ from ._reading import Reading
 DIGITS = 7
 
 
+class MatrixOutput(Output):
+    also = (".npz", ".npy")
+
+
 def matrix(
     shapes: Sources,
     *,
@@ -23,7 +27,7 @@ def matrix(
     ] = None,
     comparing: Comparing,
     rerank: Rerank = None,
-    output: Output,
+    output: MatrixOutput,
     reading: Reading,
 ) -> None:
     """Score every shape against every other.

@@ -6,8 +6,9 @@ from typer import Argument, Option
 
 import shapeseek as ss
 
+from ._messages import note
 from ._options import Background, Comparing, Html, QueryClosed, QueryId, Rerank
-from ._output import Output
+from ._output import MatchOutput
 from ._reading import Reading, choose
 from .index import Group, Where, filter_of, searched
 
@@ -27,7 +28,7 @@ def search(
     where: Where = None,
     group: Group = None,
     background: Background = None,
-    output: Output,
+    output: MatchOutput,
     html: Html = None,
     query_id: QueryId = None,
     query_closed: QueryClosed = None,
@@ -46,6 +47,8 @@ def search(
     if query_id is not None:
         queries = [choose(queries, query_id, query, "--query-id")]
     index = searched(targets, reading, comparing.threads)
+    if len(index) == 1 < len(queries):
+        note(f"searched for {len(queries):,} shapes in a catalogue of one: the query comes first")
     unrelated = None if background is None else reading.shapes(background)
     options = {"exhaustive": exhaustive, "background": unrelated, **comparing.options()}
     found = index.search_many(

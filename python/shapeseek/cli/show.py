@@ -14,8 +14,17 @@ from ._reading import Reading
 PICTURES = (".png", ".jpg", ".jpeg", ".svg", ".pdf")
 
 
+class SheetOutput(Output):
+    also = (".html", *PICTURES)
+
+
 def show(
-    shapes: Sources, *, output: Output, html: Html = None, threads: Threads = None, reading: Reading
+    shapes: Sources,
+    *,
+    output: SheetOutput,
+    html: Html = None,
+    threads: Threads = None,
+    reading: Reading,
 ) -> None:
     """Draw what was traced, to check an input.
 

@@ -7,7 +7,7 @@ import glob
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ def find(source: str | os.PathLike[str]) -> list[File]:
         return [File(path, path.parent, named=True)]
     matches = sorted(glob.glob(text, recursive=True), key=natural_key)
     if not matches:
-        raise ShapeError(f"{text}: there is no such file or folder")
+        raise ShapeError(f"{text}: there is no such file or folder{_suggestion(path)}")
     found: dict[Path, File] = {}
     for match in map(Path, matches):
         for file in _visit(match, match.parent, frozenset()):
@@ -62,6 +62,17 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
     """A sort key that puts "leaf2" before "leaf10", whatever the letter case."""
     pieces = _DIGITS.split(name.casefold())
     return [int(piece) if i % 2 else piece for i, piece in enumerate(pieces)], name
+
+
+def _suggestion(missing: Path) -> str:
+    from difflib import get_close_matches
+
+    try:
+        names = [path.name for path in islice(missing.parent.iterdir(), 2000)]
+    except (OSError, ValueError):
+        return ""
+    close = get_close_matches(missing.name, names, n=1, cutoff=0.75)
+    return f"; did you mean {missing.with_name(close[0])}?" if close else ""
 
 
 def _visit(path: Path, root: Path, above: frozenset[Path]) -> Iterator[File]:
