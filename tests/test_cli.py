@@ -271,6 +271,7 @@ def test_json_is_valid_whatever_the_metadata(run):
         ("search query.png shapes -o a.html --html a.html", "two outputs"),
         ("search query.png shapes -o hits.xlsx", "end its name in .json, .csv"),
         ("matrix shapes -o scores.html", "end its name in .*npy"),
+        ("search --html query.png covered.png shapes", "--html.*ends in .html"),
         ("match query.png shapes", "60 shapes; choose with --id"),
         ("match query.png labels.csv", "labels.csv: it has no columns x and y"),
         ("match query.png blank.png", "blank.png: "),
@@ -308,8 +309,8 @@ def test_a_missing_extra_gets_one_line_and_leaves_no_file(run, monkeypatch):
     "line",
     [
         "search fragment.csv shapes -o fragment.csv",
-        "search query.png shapes --html shapes/../shapes/key-000.png",
-        "search query.png shapes/key* --background shapes -o shapes/hand-000.png",
+        "search query.png shapes --format csv -o shapes/../shapes/key-000.png",
+        "search query.png shapes/key* --background shapes --format csv -o shapes/hand-000.png",
         "match query.png fragment.csv -o link.csv",
         "matrix query.png --others fragment.csv -o fragment.csv",
         "evaluate shapes --labels labels.csv -o labels.csv",

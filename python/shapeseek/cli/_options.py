@@ -4,9 +4,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from ._messages import at_terminal
+
+
+def page_name(path: Path | None) -> Path | None:
+    """Someone who takes --html for a switch must not lose the file that they name next."""
+    if path is not None and path.suffix.lower() not in (".html", ".htm"):
+        raise BadParameter(f"it takes the name of a page to write, which ends in .html, not {path}")
+    return path
+
 
 Sources = Annotated[list[str], Argument(metavar="SHAPES", help="Files, folders or globs.")]
 Threads = Annotated[
@@ -18,7 +26,12 @@ Background = Annotated[
 ]
 Html = Annotated[
     Path | None,
-    Option("--html", metavar="FILE", help="Also write a page with a picture of each result."),
+    Option(
+        "--html",
+        metavar="FILE",
+        callback=page_name,
+        help="Also write a page with a picture of each result.",
+    ),
 ]
 Rerank = Annotated[
     Literal["meta", "transduction", "diffusion"] | None,

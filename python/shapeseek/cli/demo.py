@@ -8,6 +8,7 @@ from typer import Option
 import shapeseek as ss
 
 from ._messages import note
+from ._options import page_name
 from ._output import MatchOutput
 from ._reading import Reading
 
@@ -21,9 +22,9 @@ def demo(
         Path | None,
         Option(metavar="FOLDER", help="Also write the manual's example files in this new folder."),
     ] = None,
-    html: Annotated[Path, Option("--html", metavar="FILE", help="Where to write the page.")] = Path(
-        "shapeseek-demo.html"
-    ),
+    html: Annotated[
+        Path, Option("--html", metavar="FILE", callback=page_name, help="Where to write the page.")
+    ] = Path("shapeseek-demo.html"),
     output: MatchOutput,
 ) -> None:
     """Find a partly hidden shape in a generated catalogue.
