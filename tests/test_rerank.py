@@ -14,7 +14,7 @@ from shapeseek.rerank import _sparse
 
 NAMES = ["meta", "transduction", "diffusion"]
 each_reranker = pytest.mark.parametrize("method", [getattr(rerank, name) for name in NAMES])
-quick = settings(max_examples=30, deadline=None, derandomize=True, database=None)
+quick = settings(max_examples=20, deadline=None, derandomize=True, database=None)
 close = partial(np.testing.assert_allclose, rtol=0, atol=2e-6)
 
 

@@ -64,12 +64,11 @@ def diffusion(
         walks /= np.maximum(np.linalg.norm(walks, axis=1, keepdims=True), 1e-300)
         return _off_diagonal(_shortened(walks @ walks.T, size))
 
-    alone, *together = tuned.DIFFUSION_ROUNDS
-    views = [diffuse([plain], *alone) for plain in plains]
-    for decay, squarings in together:
-        views = [diffuse(views, decay, squarings)]
+    alone, together, last = tuned.DIFFUSION_ROUNDS
+    joined = diffuse([diffuse([plain], *alone) for plain in plains], *together)
+    diffused = np.sqrt((joined + diffuse([joined], *last)) / 2)
     direct = np.mean([1 / (1 + _ranks(plain, tuned.DEPTH * size)) for plain in plains], axis=0)
-    scores = (1 - tuned.DIRECT_SHARE) * views[0] + tuned.DIRECT_SHARE * direct
+    scores = (1 - tuned.DIRECT_SHARE) * diffused + tuned.DIRECT_SHARE * direct
     return _answer(scores, np.mean(plains, axis=0), row)
 
 

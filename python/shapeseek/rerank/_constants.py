@@ -19,11 +19,11 @@ TRANSDUCTION_STEPS = 12
 
 # A round of diffusion is a decay and a number of squarings: s of them walk 2**s steps. The first
 # round cleans each view alone, the second joins the views, and the last smooths its ranking.
-DIFFUSION_ROUNDS = ((0.2, 2), (0.2, 4), (0.35, 2))
+DIFFUSION_ROUNDS = ((0.2, 2), (0.3, 3), (0.5, 2))
 
 # The share of a diffused score that comes from the plain ranks. Diffusion blurs the order within
 # a class; more of this restores it, and mends fewer mistakes.
-DIRECT_SHARE = 0.3
+DIRECT_SHARE = 0.18
 
 # The share of any result that is the plain score: enough to break ties in float32.
 PLAIN_SHARE = 1e-4

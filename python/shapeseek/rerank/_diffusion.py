@@ -52,11 +52,13 @@ def diffusion(
     """
     views = Views(_named(similarity), neighbours, row)
     size = views.size
-    alone, *together, last = DIFFUSION_ROUNDS
+    alone, together, last = DIFFUSION_ROUNDS
     rankings = [_ranked(_diffuse([ranking], size, *alone), size) for ranking in views.rankings]
-    for decay, squarings in together:
-        rankings = [_ranked(_diffuse(rankings, size, decay, squarings), size)]
-    diffused = _diffuse(rankings, size, *last, rows=views.rows)
+    joined = _diffuse(rankings, size, *together)
+    smoothed = _diffuse([_ranked(joined, size)], size, *last, rows=views.rows)
+    # The last round forgets the weak links that are all an outlier has to its class. The round
+    # before still has them, and the root lifts them over the plain ranks.
+    diffused = _mean([joined[views.rows], smoothed]).sqrt()
     direct = _mean([each.weighted(1 / (1 + each.forth))[views.rows] for each in views.rankings])
     return views.answer((1 - DIRECT_SHARE) * diffused + DIRECT_SHARE * direct)
 
