@@ -46,7 +46,10 @@ def test_both_kinds_of_coco_run_lengths(mask):
     runs = np.diff(np.r_[0, np.flatnonzero(np.diff(flat, prepend=False)), flat.size]).tolist()
     packed = pytest.importorskip("pycocotools.mask").encode(np.asfortranarray(mask, np.uint8))
     kinds = (runs, packed["counts"], packed["counts"].decode())
-    results = [{"score": 0.5, "segmentation": {"size": mask.shape, "counts": c}} for c in kinds]
+    results = [
+        {"score": 0.5, "segmentation": {"size": np.array(mask.shape, float).tolist(), "counts": c}}
+        for c in kinds
+    ]
     expected = read_one(mask, backdrop="dark").points.tolist()
     assert [shape.points.tolist() for shape in ss.read(results)] == [expected] * 3
 
@@ -95,7 +98,7 @@ def test_labelme(tmp_path):
 
 def test_yolo_takes_the_size_from_the_image_or_the_caller(tmp_path):
     row = " ".join(map(str, (F / (200, 100)).flat))
-    labels = put(tmp_path / "labels/train/a.txt", f"4 {row}\n2 {row} 0.9\n0 0.5 0.5 0.1 0.1\n")
+    labels = put(tmp_path / "labels/train/a.txt", f"4 {row}\n2 {row}\n0 0.5 0.5 0.1 0.1\n")
     with pytest.raises(ss.ShapeError, match=r"a\.txt, line 1: .*image_size="):
         ss.read(labels)
     assert apart(ss.read(labels, image_size=(200, 100))[0], F) < 1e-9
@@ -108,13 +111,19 @@ def test_yolo_takes_the_size_from_the_image_or_the_caller(tmp_path):
     put(tmp_path / "labels/train/nothing.txt", "")
     shapes = ss.read(tmp_path)
     assert max(apart(shape, F) for shape in shapes) < 1e-9
-    assert [(s.meta["class"], s.meta.get("confidence")) for s in shapes] == [
-        ("4", None),
-        ("2", 0.9),
-    ]
+    assert [shape.meta["class"] for shape in shapes] == ["4", "2"]
     assert len(shapes.passed_over) == 4
     with pytest.raises(ss.ShapeError, match=r"line 2: '0\.o' is not a number"):
         ss.read(put(labels, f"4 {row}\n2 {row} 0.o\n"))
+
+
+def test_an_odd_number_in_yolo_is_a_confidence_only_if_every_line_has_one(tmp_path):
+    row, path = "3 0.1 8.5e-05 .9 0.1 0.5 0.8", tmp_path / "a.txt"
+    shapes = ss.read(put(path, f"{row} 0.9\n{row} 0.4\n"), image_size=(9, 9))
+    assert [shape.meta["confidence"] for shape in shapes] == [0.9, 0.4]
+    for text in (f"{row} 0.9\n", f"{row} 0.9\n{row}\n"):
+        with pytest.raises(ss.ShapeError, match="line 1: it has an odd number"):
+            ss.read(put(path, text), image_size=(9, 9))
 
 
 def block(points):

@@ -5,6 +5,7 @@ import zlib
 
 import numpy as np
 import pytest
+import shapely
 from awkward import F, blob
 from hypothesis import given
 from hypothesis.extra.numpy import arrays
@@ -144,6 +145,27 @@ def test_a_textured_object_on_a_flat_colour(colour):
     assert apart(read_one(tones(texture, colour)), F_EDGES) < 0.4
 
 
+def test_a_backdrop_with_clear_corners_is_not_the_object():
+    pixels = tones([0, 0, 0, 255], [255] * 4)
+    pixels[:4, :4] = pixels[-4:, -4:] = 0
+    assert np.array_equal(read_one(pixels).points, EXACT)
+    square = np.pad(np.ones((98, 98), bool), 1)
+    assert area(read_one(tones([0, 255], [0, 0], mask=square))) == 98 * 98 - 0.5
+
+
+@pytest.mark.parametrize("colour", [(255, 0, 0), (30, 90, 200)])
+def test_colour_that_bleeds_from_a_small_object_in_a_jpeg(tmp_path, colour):
+    edge = F / 2 + 100.5
+    Image.fromarray(tones(colour, [255] * 3, mask=drawn(edge, (300, 300)))).save(tmp_path / "a.jpg")
+    assert apart(read_one(tmp_path / "a.jpg"), edge) < 1
+
+
+def test_a_small_object_in_noise():
+    edge = F / 2 + 100.5
+    pixels = drawn(edge, (600, 600)) + np.random.default_rng(4).normal(0, 0.1, (600, 600))
+    assert apart(read_one(pixels), edge) < 3
+
+
 def test_a_faint_part_of_an_object_belongs_to_it():
     pixels = tones(0, 255)
     pixels[100:] = tones(215, 255)[100:]
@@ -152,11 +174,12 @@ def test_a_faint_part_of_an_object_belongs_to_it():
 
 @pytest.mark.parametrize("quality", [20, 75])
 @pytest.mark.parametrize("kind", ["white", "black", "colour", "textured"])
-def test_jpeg_ringing_is_not_traced(tmp_path, kind, quality):
-    edge = 60 * blob(1) + 100
-    mask = drawn(edge, (200, 200))
+@pytest.mark.parametrize("size", [200, 400])
+def test_jpeg_ringing_is_not_traced(tmp_path, kind, quality, size):
+    edge = size * (0.3 * blob(1) + 0.5)
+    mask = drawn(edge, (size, size))
     texture = ndimage.zoom(
-        np.random.default_rng(3).uniform(0, 170, (10, 10, 3)), (20, 20, 1), order=1
+        np.random.default_rng(3).uniform(0, 170, (10, 10, 3)), (size / 10, size / 10, 1), order=1
     )
     inside, outside = {
         "white": (255, 0),
@@ -245,8 +268,6 @@ def test_labels_may_be_palette_indices_or_colours():
 
 @pytest.mark.parametrize("width", [1, 5])
 def test_a_stroke_is_one_open_curve(width):
-    import shapely
-
     t = np.linspace(0, 1, 60)
     path = np.column_stack([20 + 160 * t, 60 + 35 * np.sin(7 * t)])
     image = Image.new("L", (200, 120), 255)

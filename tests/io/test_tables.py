@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from awkward import F, blob
+from hypothesis import example, given
+from hypothesis import strategies as st
 from outlines import lines, put
 
 import shapeseek as ss
@@ -71,6 +73,12 @@ def test_a_first_point_at_0_1_is_a_point(read):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(read, encoding):
     assert read("id;x;y\n" + lines(F, "Müller;{x};{y}"), encoding)[0].id == "Müller"
+
+
+@given(st.text(st.characters(categories=["L", "Sm", "So"], min_codepoint=160), min_size=1))
+@example("a\u22122")
+def test_utf_8_is_never_taken_for_anything_else(read, name):
+    assert read("id,x,y\n" + lines(F, name + ",{x},{y}"))[0].id == name
 
 
 def test_long_form_with_metadata(read):
@@ -149,12 +157,16 @@ def test_a_mark_that_could_be_either_is_refused(read):
         ('x,y,note\n0,0,"a\nb"\n4,?,\n4,4,\n', r"line 4: '\?' is not"),
         ("x;y\n0,5;0\n4.5;1\n4;4\n", r"line 3: '4\.5' is not"),
         ("0,o\n" + lines(F), "line 1: '0 o' is not an x and a y"),
+        ("x,y\n0,0\n#DIV/0!,1\n4,4\n", "line 3: '#DIV/0!' is not"),
+        ("0,0\n#N/A,#N/A\n4,4\n5,0\n", "line 2: '#N/A' is not"),
+        ("x,y\n0,0\n####,1\n4,4\n", "line 3: '####' is not"),
+        ("id,kind,x,y\n", "line 1: there are no points"),
         ("x,y\n", "line 1: there are no points"),
         ("x,y\nfoo,bar\n", "line"),
         ("", "it is empty"),
         ("id,x,y\na,0,0\n,0,1\na,1,1\n" + lines(F, "a,{x},{y}"), "line 3: its id is empty"),
         ("point,x,y\n" + pair("{i},{x},{y}"), "line 42: the numbering .* id_column="),
-        ("id,x,y\n" + lines(F, "a,{x},{y}") + "b,1,1\n", "id 'b' from line 12"),
+        ("id,x,y\n" + lines(F, "a,{x},{y}") + "b,1,1\n", r"id 'b' \(from line 12\)"),
     ],
 )
 def test_damage_is_named_with_its_line(read, text, message):

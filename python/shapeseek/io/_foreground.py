@@ -22,8 +22,14 @@ MOST_BORDER = 0.62
 SLIGHT_PIECE = 0.02
 # The backdrop's noise reaches this many times its median deviation (5.4 sigma, if normal).
 NOISE_REACH = 8.0
-# How far blur and JPEG ringing reach from an edge, in pixels: one JPEG block.
-HALO = 8
+# How far blur and ringing reach from an edge, in pixels: a JPEG's block of colour, and a little.
+HALO = 20
+# A faint area with no more values than this is flat colour, or labels, and not ringing.
+FLAT_VALUES = 3
+# Statistics of a large picture come from one pixel in this many, each way.
+STRIDE, LARGE = 4, 256 * 256
+# An opaque rectangle that covers this share of a picture may be a backdrop, not an object.
+CARD = 0.8
 # Differences under this share of the object's contrast are faint.
 FAINT = 0.15
 
@@ -42,10 +48,10 @@ def foreground(pixels: NDArray[Any], backdrop: Backdrop | None) -> Foreground:
         opaque = alpha > alpha.max() / 2
         if not opaque.any():
             raise ShapeError("the image is blank")
-        if not opaque.all():
-            if backdrop is None:
-                return Foreground(opaque)
+        if backdrop is not None:
             return Foreground(opaque & foreground(pixels, backdrop).mask)
+        if not opaque.all():
+            return _on_card(pixels, opaque) or Foreground(opaque)
     if pixels.ndim == 3 and is_grey(pixels):
         pixels = pixels[..., 0]
 
@@ -103,7 +109,31 @@ def is_two_valued(pixels: NDArray[Any], low: Any, high: Any) -> bool:
 
 def is_grey(pixels: NDArray[Any]) -> bool:
     """Whether all channels are the same."""
-    return all((pixels[..., i] == pixels[..., 0]).all() for i in range(1, pixels.shape[2]))
+    return all(
+        (part[..., i] == part[..., 0]).all()
+        for part in (pixels[::16, ::16], pixels)  # a glance settles most pictures in colour
+        for i in range(1, pixels.shape[2])
+    )
+
+
+def _on_card(pixels: NDArray[Any], opaque: NDArray[np.bool_]) -> Foreground | None:
+    """The objects on an opaque backdrop that has clear corners or margins, as screenshots do."""
+    count = np.count_nonzero(opaque)
+    if count < CARD * opaque.size:
+        return None
+    box = np.count_nonzero(opaque.any(axis=0)) * np.count_nonzero(opaque.any(axis=1))
+    rim = pixels[_rim(opaque)]
+    if count < (1 - SLIGHT_PIECE) * box or (rim != rim[0]).any():
+        return None
+    filled = np.where(opaque[..., None], pixels, rim[0])
+    return foreground(filled, None) if (filled != rim[0]).any() else None
+
+
+def _rim(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The pixels of a mask that have a side on something else."""
+    rim = mask.copy()
+    rim[1:-1, 1:-1] &= ~(mask[:-2, 1:-1] & mask[2:, 1:-1] & mask[1:-1, :-2] & mask[1:-1, 2:])
+    return rim
 
 
 def _pieces(mask: NDArray[np.bool_]) -> tuple[int, int]:
@@ -161,36 +191,67 @@ def _apart_from(pixels: NDArray[Any], colour: NDArray[np.float64]) -> NDArray[np
     distance = _distance(pixels, colour)
     if not distance.any():
         raise ShapeError("the image is blank")
-    split = _otsu(distance)
-    strong = distance > split
-    if strong.all():
-        raise ShapeError("no part of the image has the backdrop's colour")
-    edge = border(distance)
-    quiet = edge[edge <= split] if (edge <= split).any() else distance[~strong]
-    noise = min(NOISE_REACH * float(np.median(quiet)), split)
+    sample, step = _sample(distance)
+    split, noise = _levels(sample, border(distance))
+    objects = sample[sample > split]
+    if len(objects) in (0, sample.size):
+        raise ShapeError("nothing in the image stands out from the backdrop")
+    low, level, high = np.percentile(objects, [10, 50, 90])
     loose = distance > noise
-    low, level, high = np.percentile(distance[strong], [10, 50, 90])
 
-    beyond_halo = loose & ~ndimage.maximum_filter(strong, 2 * HALO + 1)
-    even = high - low <= 2 * FAINT * level
-    if even and np.count_nonzero(beyond_halo) <= SLIGHT_PIECE * np.count_nonzero(strong):
-        return np.asarray(distance > level / 2)
+    faint = (sample > noise) & (sample <= split)
+    if (faint & ~_rim(faint)).any() and len(np.unique(sample[faint])) <= FLAT_VALUES:
+        return loose
+    near = ndimage.maximum_filter(_any_in_blocks(distance > split, step), 2 * HALO // step + 1)
+    beyond_halo = faint & ~near
+    has_faint_parts = np.count_nonzero(beyond_halo) > SLIGHT_PIECE * len(objects)
+    if high - low <= 2 * FAINT * level and not has_faint_parts:
+        return distance > float(level) / 2
 
     # Textured. If its rim is faint, that is ringing or blur: cut at half of its faintest parts.
-    rim = loose & ~ndimage.minimum_filter(loose, 3)
-    core = ndimage.minimum_filter(loose, 2 * HALO + 1)
-    if rim.any() and core.any() and np.median(distance[rim]) < FAINT * np.median(distance[core]):
-        return np.asarray(distance > max(noise, float(np.percentile(distance[core], 5)) / 2))
-    return np.asarray(loose)
+    if np.median(distance[_rim(loose)]) >= FAINT * level:
+        return loose
+    clear = sample > FAINT * level
+    body = sample[(clear & ~_rim(clear)) | (sample > split) | (beyond_halo & has_faint_parts)]
+    return distance > max(noise, float(np.percentile(body, 5)) / 2)
 
 
-def _distance(pixels: NDArray[Any], colour: NDArray[np.float64]) -> NDArray[np.float32]:
-    """Each pixel's largest difference from `colour` in any channel."""
-    distance = np.zeros(pixels.shape[:2], np.float32)
+def _levels(sample: NDArray[np.float32], edge: NDArray[Any]) -> tuple[float, float]:
+    """The distance from which a pixel is surely object, and that which noise stays under."""
+    split = _otsu(sample)
+    quiet = edge[edge <= split]
+    reach = NOISE_REACH * float(np.median(quiet)) if len(quiet) else split
+    # Around a small object, Otsu's cut falls within the noise.
+    split = max(split, min(reach / 2, float(sample.max()) / 2))
+    return split, min(reach, split)
+
+
+def _sample(distance: NDArray[Any]) -> tuple[NDArray[np.float32], int]:
+    """Enough pixels for statistics, and the step between them. A small object needs them all."""
+    sample = distance[::STRIDE, ::STRIDE]
+    if distance.size > LARGE and np.count_nonzero(sample > distance.max() / 2) > 256:
+        return sample.astype(np.float32), STRIDE
+    return distance.astype(np.float32, copy=False), 1
+
+
+def _any_in_blocks(mask: NDArray[np.bool_], step: int) -> NDArray[np.bool_]:
+    for _ in range(2):
+        blocks = mask[::step].copy()
+        for offset in range(1, step):
+            rows = mask[offset::step]
+            blocks[: len(rows)] |= rows
+        mask = blocks.T
+    return mask
+
+
+def _distance(pixels: NDArray[Any], colour: NDArray[np.float64]) -> NDArray[Any]:
+    """Each pixel's largest difference from `colour` in any channel. Bytes stay bytes, for speed."""
+    in_bytes = pixels.dtype == np.uint8 and np.isin(colour, np.arange(256)).all()
+    distance = np.zeros(pixels.shape[:2], np.uint8 if in_bytes else np.float32)
     planes = np.moveaxis(np.atleast_3d(pixels), 2, 0)
-    for plane, value in zip(planes, np.atleast_1d(colour), strict=True):
-        difference = np.subtract(plane, value, dtype=np.float32)
-        np.maximum(distance, np.abs(difference, out=difference), out=distance)
+    for plane, value in zip(planes, np.atleast_1d(colour).astype(distance.dtype), strict=True):
+        plane = np.ascontiguousarray(plane, distance.dtype)
+        np.maximum(distance, np.maximum(plane, value) - np.minimum(plane, value), out=distance)
     return distance
 
 

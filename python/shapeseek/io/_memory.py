@@ -36,7 +36,7 @@ def is_collection(source: object) -> bool:
             return True
         if source.ndim == 3:
             rows, columns = source.shape[1:]
-            outlines = columns == 2 and rows > 1 and source.dtype != bool
+            outlines = columns == 2 and rows > 1 and source.itemsize > 1  # else grey and alpha
             return bool(outlines or columns > MOST_CHANNELS)
         return source.ndim == 4
     if isinstance(source, list | tuple):
@@ -46,6 +46,15 @@ def is_collection(source: object) -> bool:
     if hasattr(source, "__array__"):
         return is_collection(np.asarray(source))
     return isinstance(source, Iterable) and not isinstance(source, str | bytes | Mapping)
+
+
+def is_bare_points(source: object) -> bool:
+    """Whether `source` is an array that `Shape` takes as it is."""
+    return (
+        isinstance(source, np.ndarray)
+        and source.shape[1:] in ((2,), (1, 2))
+        and source.dtype != bool
+    )
 
 
 def _is_points(array: np.ndarray[Any, Any]) -> bool:

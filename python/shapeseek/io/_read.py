@@ -4,12 +4,11 @@ import operator
 import os
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, cast
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from .._errors import ShapeError, ShapeWarning
@@ -108,6 +107,7 @@ def read(
 
     Examples
     --------
+    >>> import numpy as np
     >>> mask = np.zeros((60, 60), bool)
     >>> mask[5:55, 5:30] = True
     >>> shapes = read([mask, [(0, 0), (4, 0), (0, 3)]])
@@ -126,6 +126,12 @@ def read(
         shapes = Shapes(source)
         shapes.files = getattr(source, "files", [])
         guessed: list[int] = []
+    elif (
+        not (progress or lonlat or axes == "yx")
+        and closed is None
+        and (plain := _from_arrays(source))
+    ):
+        shapes, guessed = plain, [i for i, shape in enumerate(plain) if not shape.closed]
     else:
         shapes, guessed = _collect(_plan(source, options), errors == "skip", threads, progress)
         if not (shapes or shapes.skipped) and isinstance(source, str | os.PathLike):
@@ -149,8 +155,8 @@ def read_one(source: Source, **options: Any) -> Shape:
     """
     if isinstance(source, Shape):
         return source
-    if not options and isinstance(source, np.ndarray) and source.shape[1:] in ((2,), (1, 2)):
-        return Shape(source, closed=None)
+    if not options and _memory.is_bare_points(source):
+        return Shape(cast(ArrayLike, source), closed=None)
     shapes = read(source, numbered=False, **options)
     if len(shapes) != 1:
         name = source if isinstance(source, str | os.PathLike) else f"the {type(source).__name__}"
@@ -158,6 +164,14 @@ def read_one(source: Source, **options: Any) -> Shape:
             f"{name}: it holds {len(shapes)} shapes where one is needed; read it and choose one"
         )
     return shapes[0]
+
+
+def _from_arrays(source: Any) -> Shapes | None:
+    """The short way for a list of sound point arrays. The long way names what is wrong."""
+    if isinstance(source, list | tuple) and all(map(_memory.is_bare_points, source)):
+        with suppress(ShapeError):
+            return Shapes(Shape(points, closed=None) for points in source)
+    return None
 
 
 def _flatten(source: Any, name: str | None) -> Iterator[tuple[str, Any]]:

@@ -14,8 +14,11 @@ def read_text(path: Path) -> str:
     """The file's text, with "\\n" at the end of each line."""
     from charset_normalizer import from_bytes
 
-    # No threshold: a file of numbers looks like noise to a detector of prose.
-    found = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=math.inf).best()
+    # Any that decodes will do, in our order: the ranking is for prose, and misjudges a table.
+    fits = from_bytes(
+        path.read_bytes(), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    found = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
     if found is None:
         raise ShapeError("it is not text in UTF-8, UTF-16 or Windows-1252")
     return str(found).replace("\r\n", "\n").replace("\r", "\n")

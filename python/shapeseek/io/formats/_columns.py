@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 # What `write` puts first, in this order.
@@ -64,6 +65,7 @@ def find_axes(names: Sequence[str], wanted: Sequence[str] | None) -> Axes | None
     return pairs[0] if len(pairs) == 1 else None
 
 
+@lru_cache(maxsize=1024)
 def role(name: str) -> Literal["thing", "piece", "point"] | None:
     """What a column counts or names, going by words such as ``specimen_id`` and ``PointNo``."""
     words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}

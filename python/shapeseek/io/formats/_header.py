@@ -8,7 +8,7 @@ from .._spreadsheet import unguard
 from .._text import quoted
 from ._columns import Axes, find_axes
 from ._numbers import is_number
-from ._sheet import Row
+from ._sheet import Row, is_comment
 
 NO_AXES = 'it has no columns x and y; if others are, name them with columns=("...", "...")'
 
@@ -38,11 +38,11 @@ def find_header(head: list[Row], options: Options) -> Header:
     if found is None:
         if options.columns is not None:
             raise NoOutlines(f"it has no columns {options.columns[0]!r} and {options.columns[1]!r}")
-        return _without_header([row for row in head if not row.is_comment], options)
+        return _without_header([row for row in head if not is_comment(row.cells[0])], options)
     body = [row for row in head if row.line > found.line]
     if any(is_number(cell) for row in body for cell in row.cells):
         return found  # its first row is reported as damaged
-    if found.line > head[0].line or len(found.names) > 3:
+    if found.line > head[0].line or (body and len(found.names) > 3):
         raise NoOutlines("it is not a table of numbers")  # prose can have the words x and y
     raise BadLine(found.line, "there are no points under the header")
 
@@ -50,7 +50,7 @@ def find_header(head: list[Row], options: Options) -> Header:
 def names_in(row: Row) -> list[str]:
     """The names of the columns, if this row is the header."""
     names = list(map(unguard, row.cells))
-    if row.is_comment:  # as numpy.savetxt writes it
+    if names[0].startswith("#"):  # as numpy.savetxt writes it
         names[0] = names[0].lstrip("# ")
     return names
 

@@ -46,9 +46,7 @@ def records(table: Table, options: Options) -> Iterator[Record]:
     if not len(table.points):
         raise ShapeError("there are no points")
     keys = _keys(table, options.id_column)
-    codes = _codes([column for _, column in keys], len(table.points))
-    order = np.argsort(codes, kind="stable")
-    starts = _run_starts(codes[order])
+    order, starts = _groups([column for _, column in keys], len(table.points))
     names = {name for name, _ in keys}
     others = [(name, column) for name, column in table.others if name not in names]
     steady = [_is_steady(column[order], starts) for _, column in others]
@@ -70,7 +68,7 @@ def records(table: Table, options: Options) -> Iterator[Record]:
             id=id or None,
             meta={key_for(name): value for name, value in meta.items()},
             y_down=table.frame == "image" or y_down,
-            where=f"id {quoted(id)} from {table.unit} {table.places[rows[0]]}" if id else None,
+            where=f"id {quoted(id)} (from {table.unit} {table.places[rows[0]]})" if id else None,
         )
 
 
@@ -81,20 +79,24 @@ def _parts(
     closed: bool | None,
     lonlat: bool,
 ) -> list[Part]:
-    bad = np.argwhere(~np.isfinite(table.points[rows]))
-    if len(bad):
-        row, axis = rows[bad[0, 0]], bad[0, 1]
+    finite = np.isfinite(table.points[rows])
+    if not finite.all():
+        place, axis = np.argwhere(~finite)[0]
+        row = rows[place]
         cell = str(table.cells[row, axis])
         raise table.fault(
             row, f"{quoted(cell)} is not a number" if cell else f"{'xy'[axis]} is empty"
         )
     if any(name.lower() == "z" for name, _ in varying):
         raise table.fault(rows[0], "it has a third coordinate, z; keep only x and y")
-    pieces = _codes([column[rows] for name, column in varying if role(name) == "piece"], len(rows))
+    dividers = [column[rows] for name, column in varying if role(name) == "piece"]
     counters = [column for name, column in varying if role(name) == "point"]
-    order = np.argsort(pieces, kind="stable")
+    pieces = [rows]
+    if dividers:
+        order, starts = _groups(dividers, len(rows))
+        pieces = np.split(rows[order], starts[1:])
     parts = []
-    for piece in np.split(rows[order], _run_starts(pieces[order])[1:]):
+    for piece in pieces:
         points = table.points[_in_order(table, piece, counters[0]) if counters else piece]
         parts.append(Part(_globe.project(points) if lonlat else points, closed, on_map=lonlat))
     return parts
@@ -185,6 +187,13 @@ def _divides_outlines(table: Table, finer: Codes, coarser: Codes) -> bool:
         if coarser[start] == coarser[start - 1]
     ]
     return 2 * sum(votes) > len(votes)
+
+
+def _groups(columns: Sequence[Column], count: int) -> tuple[Codes, Codes]:
+    """The rows with those that agree in every column together, and where each group starts."""
+    codes = _codes(columns, count)
+    order = np.argsort(codes, kind="stable")
+    return order, _run_starts(codes[order])
 
 
 def _codes(columns: Sequence[Column], count: int) -> Codes:

@@ -28,16 +28,16 @@ _VALUES = re.compile(r'"[^"]*"|[-+.\d]+')
 _WORDS = re.compile(r"[^\W\d](?:[^\d\n]*[^\W\d])?")
 
 
+def is_comment(cell: str) -> bool:
+    """Whether a row's first cell starts a comment, and is not a spreadsheet's #N/A or #DIV/0!."""
+    return cell.startswith("#") and not re.fullmatch(r"#[^a-z\s#][^a-z\s]*", cell)
+
+
 class Row(NamedTuple):
     """The cells of a row, less the empty ones at its end, and the line that it ends on."""
 
     line: int
     cells: list[str]
-
-    @property
-    def is_comment(self) -> bool:
-        """Whether it starts with #."""
-        return self.cells[0].startswith("#")
 
 
 class Sheet:
@@ -94,7 +94,7 @@ def _fit(row: list[str], width: int, line: int) -> list[str]:
     """The row at the table's width. Some programs leave off empty cells, and some add them."""
     if not "".join(row[width:]).strip():
         return (row + [""] * width)[:width]
-    if row[0].startswith("#"):
+    if is_comment(row[0]):
         return [""] * width
     raise BadLine(
         line,

@@ -55,7 +55,7 @@ def _parts(annotation: Any, options: Options) -> list[Part | Aside]:
     if not segmentation:
         raise NoOutlines("it has no segmentation")
     if isinstance(segmentation, Mapping):
-        mask, left = _mask(segmentation["counts"], *segmentation["size"])
+        mask, left = _mask(segmentation["counts"], *map(int, segmentation["size"]))
         return mask_parts(mask, options, origin=(left, 0))
     polygons = segmentation if isinstance(segmentation[0], list) else [segmentation]
     if any(len(polygon) % 2 for polygon in polygons):

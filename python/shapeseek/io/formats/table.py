@@ -14,10 +14,10 @@ from .._memory import is_wkt
 from .._record import BadLine, Options, Record
 from .._spreadsheet import unguard
 from . import _long_form, wkt
-from ._columns import OWN_COLUMNS, find_axes, role
+from ._columns import OWN_COLUMNS, Axes, find_axes, role
 from ._header import NO_AXES, find_header, has_point, names_in
 from ._numbers import Ambiguous, to_numbers
-from ._sheet import TEXT, Row, Sheet
+from ._sheet import TEXT, Row, Sheet, is_comment
 
 
 def records(content: str, path: Path, options: Options) -> Iterator[Record]:
@@ -34,7 +34,7 @@ def records(content: str, path: Path, options: Options) -> Iterator[Record]:
     cells, lines = sheet.grid(line, len(names))
     if "#" in content:
         marked = np.flatnonzero(np.strings.startswith(cells[:, 0], "#"))
-        comments = [i for i in marked if not has_point(cells[i].tolist(), axes)]
+        comments = [i for i in marked if _is_comment(cells[i].tolist(), axes)]
         cells, lines = np.delete(cells, comments, axis=0), np.delete(lines, comments)
     xy = np.column_stack([cells[:, axes.x], cells[:, axes.y]])
     try:
@@ -76,6 +76,12 @@ def _geometries(sheet: Sheet, header: Row, options: Options) -> Iterator[Record]
         meta.pop(names[place], None)
         record = wkt.record(row[place], options, f"line {line}")
         yield replace(record, id=meta.pop(key, None), meta=meta)
+
+
+def _is_comment(cells: list[str], axes: Axes) -> bool:
+    """An id may start with # too, and a cell too narrow for its number is saved as ####."""
+    is_hashes = len(cells[0]) > 1 and not cells[0].strip("#") and any(cells[1:])
+    return is_comment(cells[0]) and not is_hashes and not has_point(cells, axes)
 
 
 def _comparable(column: NDArray[Any]) -> NDArray[Any]:

@@ -12,9 +12,12 @@ from .._record import NoOutlines, Options, Part, Record
 from .._text import number, quoted
 from . import IMAGE_SUFFIXES
 
-_LABEL = re.compile(r"^ *\d+(\.0)?([ \t]+-?[01](\.\d+)?(e-\d+)?){4,}[ \t]*$", re.M)
+_LABEL = re.compile(r"^ *\d+(\.0)?([ \t]+-?([01]?\.\d+|[01]|\d(\.\d+)?e-\d+)){4,}[ \t]*$", re.M)
 _BOX_NUMBERS = 4
 
+# Predictions may end in a confidence. On a file's only line, that looks like a lost coordinate,
+# unless there are as many numbers as a traced mask gives.
+_PREDICTED_NUMBERS = 32
 # Models put points a little outside the image. Much further out, they are not shares at all.
 _OVERSHOOT = 0.5
 
@@ -36,22 +39,28 @@ def records(content: str, path: Path, options: Options) -> Iterator[Record]:
     name = None if image is None else image.name
     if not content.strip():
         yield Record(list, image=name)
-    for line, text in enumerate(content.split("\n"), 1):
-        if words := text.split():
-            meta: dict[str, object] = {"class": words[0]}
-            if name:
-                meta["image"] = name
-            parts = partial(_parts, words, size)
-            yield Record(parts, meta=meta, y_down=True, where=f"line {line}", image=name)
+    rows = {
+        line: words for line, text in enumerate(content.split("\n"), 1) if (words := text.split())
+    }
+    lengths = [len(words) for words in rows.values()]
+    scored = not any(length % 2 for length in lengths) and (
+        len(rows) > 1 or sum(lengths) > _PREDICTED_NUMBERS
+    )
+    for line, words in rows.items():
+        meta = {"class": words[0], "image": name} if name else {"class": words[0]}
+        parts = partial(_parts, words, size, scored)
+        yield Record(parts, meta=meta, y_down=True, where=f"line {line}", image=name)
 
 
-def _parts(words: list[str], size: tuple[int, int] | None) -> list[Part]:
+def _parts(words: list[str], size: tuple[int, int] | None, scored: bool) -> list[Part]:
     if not re.fullmatch(r"\d+(\.0)?", words[0]):
         raise ShapeError(f"{quoted(words[0])} is not the number of a class")
     values = [number(word) for word in words[1:]]
-    if len(values) in (_BOX_NUMBERS, _BOX_NUMBERS + 1):
+    meta = {"confidence": values.pop()} if scored else None
+    if len(values) == _BOX_NUMBERS:
         raise NoOutlines("it is a bounding box")
-    meta = {"confidence": values.pop()} if len(values) % 2 else None  # as saved with predictions
+    if len(values) % 2:
+        raise ShapeError("it has an odd number of coordinates")
     shares = np.reshape(values, (-1, 2))
     if (np.abs(shares - 0.5) > 0.5 + _OVERSHOOT).any():
         raise ShapeError("its coordinates are not between 0 and 1")
