@@ -98,7 +98,8 @@ class StoredSegment(Segment):
     def tags(self, rows: Rows) -> Numbers:
         # Two copies of a folder that have grown apart give one serial number to different shapes.
         content = self._column(POINTS_CRC)[rows] ^ self.flags[rows]
-        return self.serials[rows] << 24 | content & 0xFFFFFF
+        tags: Numbers = self.serials[rows] << np.uint64(24) | content & np.uint64(0xFFFFFF)
+        return tags
 
     @property
     def flags(self) -> Numbers:
