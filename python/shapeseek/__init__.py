@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from . import stats as stats
     from ._compare import match as match
     from ._compare import pairwise as pairwise
+    from ._embed import embed as embed
     from ._errors import ShapeError as ShapeError
     from ._errors import ShapeWarning as ShapeWarning
     from ._evaluate import evaluate as evaluate
@@ -48,6 +49,7 @@ _HOMES = {
     "Shape": "._shape",
     "ShapeError": "._errors",
     "ShapeWarning": "._errors",
+    "embed": "._embed",
     "evaluate": "._evaluate",
     "match": "._compare",
     "neighbours": "._neighbours",

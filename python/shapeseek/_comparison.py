@@ -1,6 +1,6 @@
 """A method and what it may do to a shape: the one path from the public calls into the core."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +15,19 @@ from .methods import Method
 
 # The core copies the points that it is given, so it is given about this many at a time.
 POINTS_A_BLOCK = 1_000_000
+
+
+def blocks(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:
+    """The shapes, in runs that are small enough to hand to the core."""
+    block, points = [], 0
+    for shape in shapes:
+        block.append(shape)
+        points += len(shape.points) + 500  # a short outline still takes its time
+        if points >= POINTS_A_BLOCK:
+            yield block
+            block, points = [], 0
+    if block:
+        yield block
 
 
 class Freedom(NamedTuple):
@@ -39,15 +52,12 @@ class Comparison:
         self.method._check(shapes)
         if len(shapes) == 1:
             return engine.describe([shapes[0]], (1, None))
-        parts, block, points = [], [], 0
+        parts, done = [], 0
         with reporter(self.progress, "describing") as report:
-            for done, shape in enumerate(shapes, 1):
-                block.append(shape)
-                points += len(shape.points) + 500  # a short outline still takes its time
-                if points >= POINTS_A_BLOCK or done == len(shapes):
-                    parts.append(engine.describe(block, (threads, None)))
-                    block, points = [], 0
-                    report(done, len(shapes))
+            for block in blocks(shapes):
+                parts.append(engine.describe(block, (threads, None)))
+                done += len(block)
+                report(done, len(shapes))
         return engine.join(parts)
 
     def matrix(

@@ -25,11 +25,15 @@ __all__ = [
     "local_similarities",
     "set_simd_level",
     "signature_distances",
+    "signatures",
     "simd_level",
     "simd_levels",
     "smith_waterman_engine",
     "smith_waterman_tables",
     "trace_region",
+    "whole_engine",
+    "whole_evidence",
+    "whole_view",
 ]
 
 VERSION: str
@@ -86,6 +90,14 @@ def signature_distances(
     running: _Running,
 ) -> None: ...
 def crc32(data: NDArray[np.uint8], start: int) -> int: ...
+
+# Whole shapes
+def whole_engine(views: Sequence[int], margin: bool) -> Engine: ...
+def whole_view(shape: Shape, view: int) -> tuple[_Points, _Floats, list[float]]: ...
+def whole_evidence(queries: Sequence[Shape], targets: Sequence[Shape]) -> _Floats: ...
+def signatures(
+    shapes: Sequence[Shape], projection: _Floats | None, running: _Running
+) -> _Floats: ...
 
 # Smith-Waterman
 def smith_waterman_engine(method: methods.SmithWaterman) -> Engine: ...

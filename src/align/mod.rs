@@ -2,3 +2,4 @@
 
 pub mod segments;
 pub mod smith_waterman;
+pub mod warp;

@@ -3,5 +3,8 @@
 pub mod across;
 pub mod attitude;
 pub mod contexts;
+pub mod heights;
 pub mod local;
+pub mod signature;
 pub mod turning;
+pub mod views;

@@ -1,5 +1,6 @@
 //! Outlines and poses, in float64.
 
+mod bridges;
 mod check;
 mod closest;
 mod ears;
@@ -14,11 +15,12 @@ mod samples;
 mod start;
 mod trace;
 
+pub use bridges::Narrow;
 pub use check::{Fault, check};
 pub use closest::{Closest, Foot};
 pub use inner::InnerPaths;
 pub use key_points::key_points;
-pub use outline::{Outline, edges, signed_area};
+pub use outline::{Outline, along_edges, edges, signed_area};
 pub use point::Point;
 pub use pose::{Flip, Freedom, Pose};
 pub use rays::nearest_crossings;

@@ -1,6 +1,7 @@
 //! An outline as given, centred and scaled, and addressed by arc length.
 
 use super::Point;
+use crate::vectorized;
 
 /// A polygon or polyline in its own frame: centred on the centroid of the curve, with a
 /// root-mean-square radius of 1. Both are integrals along the curve, so neither depends on how
@@ -25,6 +26,25 @@ pub fn edges(points: &[Point], closed: bool) -> impl Iterator<Item = (Point, Poi
     steps.chain(closing.map(|(&last, &first)| (last, first)))
 }
 
+/// A measure of each of the [`edges`], in a loop that runs on SIMD lanes.
+#[inline(always)]
+pub fn along_edges<T: Copy + Default>(
+    points: &[Point],
+    closed: bool,
+    measure: impl Fn(Point, Point) -> T,
+) -> Vec<T> {
+    let mut measures = vec![T::default(); points.len() - 1 + usize::from(closed)];
+    vectorized!(_ => {
+        for ((slot, &a), &b) in measures.iter_mut().zip(points).zip(&points[1..]) {
+            *slot = measure(a, b);
+        }
+    });
+    if closed {
+        measures[points.len() - 1] = measure(points[points.len() - 1], points[0]);
+    }
+    measures
+}
+
 /// The area of a polygon, positive if it runs from +x toward +y.
 pub fn signed_area(points: &[Point]) -> f64 {
     edges(points, true).map(|(a, b)| a.cross(b)).sum::<f64>() / 2.0
@@ -36,7 +56,8 @@ impl Outline {
         // Into the unit box first, so that no square overflows or loses its digits to an offset.
         let origin = points[0];
         let reach = |point: &Point| (point.x - origin.x).abs().max((point.y - origin.y).abs());
-        let extent = points.iter().map(reach).fold(0.0, f64::max);
+        let extent = points.iter().map(reach).fold(0.0, |a, b| if b > a { b } else { a });
+        let shrink = 1.0 / extent;
 
         let mut vertices = Vec::with_capacity(points.len() + 1);
         let mut positions = Vec::with_capacity(points.len() + 1);
@@ -45,7 +66,7 @@ impl Outline {
         vertices.push(last);
         positions.push(0.0);
         for &point in points[1..].iter().chain(closed.then_some(&origin)) {
-            let next = (point - origin) / extent;
+            let next = (point - origin) * shrink;
             let step = (next - last).length();
             if step > 1e-12 {
                 length += step;
@@ -59,7 +80,7 @@ impl Outline {
 
         let centroid = moment / length;
         let radius = (inertia / (3.0 * length) - centroid.dot(centroid)).sqrt();
-        vertices.iter_mut().for_each(|vertex| *vertex = (*vertex - centroid) / radius);
+        vertices.iter_mut().for_each(|vertex| *vertex = (*vertex - centroid) * radius.recip());
         positions.iter_mut().for_each(|position| *position /= length);
         Self {
             vertices,
@@ -106,6 +127,7 @@ impl Outline {
     }
 
     /// A position brought into 0 to 1: round a closed outline, or to the end of an open one.
+    #[inline]
     pub fn wrap(&self, position: f64) -> f64 {
         match position {
             0.0..1.0 => position,
@@ -131,9 +153,15 @@ impl Outline {
         let mut edge = 0_usize;
         let point = |position| {
             let position = self.wrap(position);
-            let holds = |&edge: &usize| matches!(self.positions.get(edge..), Some([from, to, ..]) if (from..to).contains(&&position));
-            let near = [edge, edge + 1, edge.wrapping_sub(1), edge + 2, edge.wrapping_sub(2)];
-            edge = near.into_iter().find(holds).unwrap_or_else(|| self.edge_at(position));
+            if (position - self.positions[edge]).abs() > 0.25 {
+                edge = self.edge_at(position);
+            }
+            while position < self.positions[edge] {
+                edge -= 1;
+            }
+            while edge + 2 < self.positions.len() && self.positions[edge + 1] <= position {
+                edge += 1;
+            }
             self.on_edge(edge, position)
         };
         positions.map(point).collect()
@@ -143,6 +171,7 @@ impl Outline {
         self.positions[1..self.positions.len() - 1].partition_point(|&at| at <= position)
     }
 
+    #[inline]
     fn on_edge(&self, edge: usize, position: f64) -> Point {
         let (from, to) = (self.positions[edge], self.positions[edge + 1]);
         let share = (position - from) / (to - from).max(f64::MIN_POSITIVE);

@@ -38,7 +38,7 @@ impl Point {
     /// The same direction at length 1; zero stays zero.
     #[inline]
     pub fn unit(self) -> Self {
-        self / self.length().max(f64::MIN_POSITIVE)
+        self * (1.0 / (self.length() + 1e-300))
     }
 
     /// A quarter turn from +x toward +y.

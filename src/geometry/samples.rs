@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::start::start;
-use super::{Outline, Point, edges, signed_area};
+use super::{Outline, Point, along_edges, signed_area};
 use crate::vectorized;
 
 /// Smoothing works on this many times the points asked for: enough that fine detail averages out
@@ -12,6 +12,9 @@ const OVERSAMPLING: usize = 6;
 
 /// The Gaussian is cut off at this many standard deviations.
 const KERNEL_REACH: f64 = 3.0;
+
+/// Points that are smoothed together, with their sums in registers.
+const BLOCK: usize = 16;
 
 /// Points in an outline's own frame. Closed ones run from +x toward +y, with the inside on their
 /// left, from a start that the shape fixes.
@@ -57,17 +60,23 @@ impl Samples {
             return self;
         }
         let bell = |tap: usize| (-0.5 * ((tap as f64 - reach as f64) / sigma).powi(2)).exp();
-        let weights: Vec<f64> = (0..=2 * reach).map(bell).collect();
+        let mut weights: Vec<f64> = (0..=2 * reach).map(bell).collect();
         let total: f64 = weights.iter().sum();
-        let padded: Vec<Point> =
-            (0..count + 2 * reach).map(|i| self.extended(i as isize - reach as isize)).collect();
-        self.points.fill(Point::default());
+        weights.iter_mut().for_each(|weight| *weight /= total);
+        let beyond = |from: isize| (from..from + reach as isize).map(|i| self.extended(i));
+        let mut padded: Vec<Point> = beyond(-(reach as isize)).collect();
+        padded.extend_from_slice(&self.points);
+        padded.extend(beyond(count as isize));
+        padded.resize(padded.len() + BLOCK, Point::default());
         vectorized!(_ => {
-            for (tap, weight) in weights.iter().enumerate() {
-                let weight = weight / total;
-                for (sum, &point) in self.points.iter_mut().zip(&padded[tap..]) {
-                    *sum = *sum + point * weight;
+            for (block, first) in self.points.chunks_mut(BLOCK).zip((0..).step_by(BLOCK)) {
+                let mut sums = [Point::default(); BLOCK];
+                for (window, &weight) in padded[first..].windows(BLOCK).zip(&weights) {
+                    for (sum, &point) in sums.iter_mut().zip(window) {
+                        *sum = *sum + point * weight;
+                    }
                 }
+                block.copy_from_slice(&sums[..block.len()]);
             }
         });
         self
@@ -76,24 +85,35 @@ impl Samples {
     /// `count` points evenly spaced along these, from the same first point. Spacing them after
     /// smoothing keeps pixel steps and noise, which add length, from attracting points.
     pub fn resampled(&self, count: usize) -> Self {
-        let lengths: Vec<f64> =
-            edges(&self.points, self.closed).map(|(a, b)| (b - a).length()).collect();
+        self.spaced_by(&self.lengths(), count)
+    }
+
+    /// The length of each edge between the samples.
+    pub fn lengths(&self) -> Vec<f64> {
+        along_edges(&self.points, self.closed, |a, b| (b - a).length())
+    }
+
+    /// `count` points from the same first point, evenly spaced if the edges had these `lengths`.
+    pub fn spaced_by(&self, lengths: &[f64], count: usize) -> Self {
         let spacing = lengths.iter().sum::<f64>() / (count - usize::from(!self.closed)) as f64;
         let lap = (self.positions[1] - self.positions[0]).signum();
         let (mut edge, mut walked) = (0, 0.0);
-        let sample = |i: usize| {
-            let distance = i as f64 * spacing;
+        let (mut points, mut positions) = (vec![Point::default(); count], vec![0.0; count]);
+        let mut distance = 0.0;
+        for (point, position) in points.iter_mut().zip(&mut positions) {
             while edge + 1 < lengths.len() && walked + lengths[edge] < distance {
                 walked += lengths[edge];
                 edge += 1;
             }
-            let share = ((distance - walked) / lengths[edge].max(f64::MIN_POSITIVE)).min(1.0);
-            let from = self.positions[edge];
-            let to = self.positions.get(edge + 1).copied().unwrap_or(self.positions[0] + lap);
-            let point = self.points[edge].lerp(self.extended(edge as isize + 1), share);
-            (point, from + (to - from) * share)
-        };
-        let (points, positions) = (0..count).map(sample).unzip();
+            let share = (distance - walked) / (lengths[edge] + 1e-300);
+            let share = if share < 1.0 { share } else { 1.0 };
+            let (next, beyond) =
+                if edge + 1 < self.points.len() { (edge + 1, 0.0) } else { (0, lap) };
+            let (from, to) = (self.positions[edge], self.positions[next] + beyond);
+            *point = self.points[edge].lerp(self.points[next], share);
+            *position = from + (to - from) * share;
+            distance += spacing;
+        }
         Self { points, positions, closed: self.closed }
     }
 
@@ -106,6 +126,7 @@ impl Samples {
 
     /// The point at any index less than a length outside the samples: round a closed outline,
     /// and by reflection through its end for an open one, which keeps a straight end straight.
+    #[inline]
     pub fn extended(&self, index: isize) -> Point {
         let count = self.points.len() as isize;
         let at = |i: isize| self.points[i as usize];

@@ -16,8 +16,10 @@ const PROBES: [f64; 6] = [0.0731, 0.1913, 0.3119, 0.4337, 0.0277, 0.1361];
 /// The position to sample from, when travelling in `direction` (1 or -1).
 pub fn start(outline: &Outline, direction: f64) -> f64 {
     let vertices = outline.vertices();
-    let mut tied: Vec<usize> = (0..vertices.len() - 1).collect();
-    keep_largest(&mut tied, |i| vertices[i].length());
+    let squares = || vertices[..vertices.len() - 1].iter().map(|vertex| vertex.dot(*vertex));
+    let least = (squares().fold(0.0_f64, |a, b| if b > a { b } else { a }).sqrt() - TIE).powi(2);
+    let mut tied: Vec<usize> =
+        (0..).zip(squares()).filter(|&(_, square)| square >= least).map(|(i, _)| i).collect();
 
     // Looking both ways gives a shape and its mirror image the same start. What is still tied
     // then has a mirror twin, and looking ahead alone tells the two apart.

@@ -3,6 +3,7 @@
 mod erased;
 mod explanation;
 pub mod smith_waterman;
+pub mod whole;
 
 pub use erased::{AnyMethod, Erased};
 pub use explanation::{Alignment, Explanation, Stretch};

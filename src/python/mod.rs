@@ -9,6 +9,7 @@ mod engine;
 mod running;
 mod smith_waterman;
 mod trace;
+mod whole;
 
 use pyo3::prelude::*;
 
@@ -26,6 +27,8 @@ mod core_module {
     };
     #[pymodule_export]
     use super::trace::{find_regions, trace_region};
+    #[pymodule_export]
+    use super::whole::{signatures, whole_engine, whole_evidence, whole_view};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -10,5 +10,6 @@ Examples
 from ._base import Method
 from ._names import NAMES, resolve
 from ._smith_waterman import SmithWaterman
+from ._whole import Whole
 
-__all__ = ["NAMES", "Method", "SmithWaterman", "resolve"]
+__all__ = ["NAMES", "Method", "SmithWaterman", "Whole", "resolve"]

@@ -1,0 +1,43 @@
+//! Height functions (Wang, Bai, You, Liu and Latecki, 2012): how far the other points lie from
+//! the tangent at each point, averaged over groups of neighbours.
+
+use crate::geometry::{Point, Samples};
+
+/// A row for each of `groups`, a column for each point, each row scaled to reach 1 or -1.
+///
+/// The groups run round the outline from the point. Their bounds are at the power `crowding` of
+/// even shares, so that near groups are smaller.
+pub fn heights(
+    samples: &Samples,
+    tangents: &[Point],
+    groups: usize,
+    crowding: f64,
+) -> Vec<Vec<f32>> {
+    let n = samples.points.len();
+    // The mean of a run of points is a difference of running sums.
+    let mut sums = vec![Point::default(); 2 * n + 1];
+    for (i, &point) in samples.points.iter().cycle().take(2 * n).enumerate() {
+        sums[i + 1] = sums[i] + point;
+    }
+    let bound = |group: usize| {
+        let half = (2.0 * group.min(groups - group) as f64 / groups as f64).powf(crowding) / 2.0;
+        1.0 + (n - 1) as f64 * if 2 * group <= groups { half } else { 1.0 - half }
+    };
+    let sums_to = |bound: f64| {
+        let whole = (bound as usize).min(n - 1);
+        sums[whole..].windows(2).map(move |pair| pair[0].lerp(pair[1], bound - whole as f64))
+    };
+    let row = |group: usize| {
+        let (from, to) = (bound(group), bound(group + 1));
+        let means = sums_to(from).zip(sums_to(to)).map(|(a, b)| (b - a) * (1.0 / (to - from)));
+        let frames = samples.points.iter().zip(tangents);
+        let mut row: Vec<f32> = frames
+            .zip(means)
+            .map(|((&point, tangent), mean)| tangent.cross(mean - point) as f32)
+            .collect();
+        let largest = row.iter().fold(1e-6_f32, |most, height| most.max(height.abs()));
+        row.iter_mut().for_each(|height| *height /= largest);
+        row
+    };
+    (0..groups).map(row).collect()
+}

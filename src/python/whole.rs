@@ -1,0 +1,76 @@
+//! The method `whole`, its views and the signature.
+
+use ndarray::{Array2, Array3};
+use numpy::{IntoPyArray, PyArray2, PyArray3, PyReadonlyArray2};
+use pyo3::prelude::*;
+
+use super::convert::from_points;
+use super::engine::Engine;
+use super::running::Running;
+use crate::describe::signature::{ENERGIES, Signer, project};
+use crate::describe::views::{Base, CHANNELS, POINTS, View};
+use crate::geometry::Freedom;
+use crate::methods::Method;
+use crate::methods::whole::Whole;
+use crate::scan::Given;
+
+/// `views` are places in [`View::ALL`].
+#[pyfunction]
+pub fn whole_engine(views: Vec<usize>, margin: bool) -> Engine {
+    Engine::new(Whole { views: views.into_iter().map(|view| View::ALL[view]).collect(), margin })
+}
+
+type Viewed<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray2<f32>>, [f32; 2]);
+
+#[pyfunction]
+pub fn whole_view(py: Python<'_>, shape: Given, view: usize) -> Viewed<'_> {
+    let outline = shape.outline();
+    let base = Base::new(&outline);
+    let seen = base.see(View::ALL[view]);
+    let points: Vec<_> =
+        seen.samples.points.iter().map(|&point| outline.to_caller(point)).collect();
+    let channels = Array2::from_shape_fn((POINTS, CHANNELS), |(i, c)| seen.channels[c][i]);
+    (from_points(py, &points), channels.into_pyarray(py), base.margin())
+}
+
+/// For fitting the fusion: by query, target and flip, the four costs, the four complexities and
+/// the two differences of the margin.
+#[pyfunction]
+pub fn whole_evidence(
+    py: Python<'_>,
+    queries: Vec<Given>,
+    targets: Vec<Given>,
+) -> Bound<'_, PyArray3<f32>> {
+    let method = Whole { views: View::ALL.to_vec(), margin: true };
+    let targets: Vec<_> = targets.iter().map(|shape| method.describe(&shape.outline())).collect();
+    let mut table = Array3::zeros((queries.len(), targets.len(), 20));
+    for (shape, mut rows) in queries.iter().zip(table.outer_iter_mut()) {
+        let query = method.prepare(&method.describe(&shape.outline()), Freedom::ALL);
+        for (target, mut row) in targets.iter().zip(rows.outer_iter_mut()) {
+            let found = method.weigh(&query, target).into_iter();
+            let values =
+                found.flat_map(|one| [&one.costs[..], &one.complexities, &one.margin].concat());
+            row.iter_mut().zip(values).for_each(|(cell, value)| *cell = value);
+        }
+    }
+    table.into_pyarray(py)
+}
+
+/// With no `projection`, the band energies that one is fitted to.
+#[pyfunction]
+pub fn signatures<'py>(
+    py: Python<'py>,
+    shapes: Vec<Given>,
+    projection: Option<PyReadonlyArray2<f32>>,
+    running: Running,
+) -> PyResult<Bound<'py, PyArray2<f32>>> {
+    let projection = projection.as_ref().map(PyReadonlyArray2::as_array);
+    let signer = Signer::default();
+    let sign = |shape: &Given| {
+        let energies = signer.energies(&shape.outline());
+        projection.map(|projection| project(energies.view(), projection)).unwrap_or(energies)
+    };
+    let rows = running.run(py, |runner| runner.map(&shapes, sign))?;
+    let width = projection.map_or(ENERGIES, |projection| projection.nrows());
+    Ok(Array2::from_shape_fn((rows.len(), width), |(i, j)| rows[i][j]).into_pyarray(py))
+}
