@@ -60,6 +60,18 @@ class Sheet:
             if cells:
                 self.head.append(Row(line, cells))
 
+    def pairs(self, after: int) -> NDArray[np.float64] | None:
+        """The rows below line `after` if each is plainly "x,y": several times as fast as `grid`."""
+        if self.delimiter != ",":
+            return None
+        try:
+            numbers = np.loadtxt(
+                io.StringIO(self._text), delimiter=",", comments=None, skiprows=after, ndmin=2
+            )
+        except ValueError:
+            return None
+        return numbers if numbers.shape[1] == 2 and np.isfinite(numbers).all() else None
+
     def grid(self, after: int, width: int) -> tuple[NDArray[Any], NDArray[np.int64]]:
         """The rows below line `after` that are not blank, `width` wide, and each one's line."""
         blocks: list[NDArray[Any]] = [np.empty((0, width), TEXT)]

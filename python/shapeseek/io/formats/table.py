@@ -31,6 +31,10 @@ def records(content: str, path: Path, options: Options) -> Iterator[Record]:
         if any(map(is_wkt, row.cells)):
             return _geometries(sheet, above, options)
     line, names, axes = find_header(sheet.head, options)
+    if len(names) == 2 and options.decimal != "," and (pairs := sheet.pairs(line)) is not None:
+        points = pairs[:, [axes.x, axes.y]]
+        table = _long_form.Table(points, points, [], np.arange(len(points)), "row", axes.frame)
+        return _long_form.records(table, options)
     cells, lines = sheet.grid(line, len(names))
     if "#" in content:
         marked = np.flatnonzero(np.strings.startswith(cells[:, 0], "#"))
