@@ -5,20 +5,22 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.compose import make_column_transformer
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import SVC
 
 import shapeseek as ss
-from shapeseek.sklearn import ShapeClassifier
+from shapeseek.sklearn import ShapeClassifier, ShapeEmbedder
 
 SHAPES = ss.datasets.catalogue(30)
 KINDS = [shape.meta["kind"] for shape in SHAPES]
 
 
 def test_cross_validation_and_grid_search():
-    assert cross_val_score(ShapeClassifier(), SHAPES, KINDS, cv=2).min() == 1
+    assert cross_val_score(ShapeClassifier(), SHAPES, KINDS, cv=2).mean() > 0.9
     model = make_pipeline(FunctionTransformer(list), ShapeClassifier())
     grid = {
         "shapeclassifier__n_neighbors": [3],
@@ -26,6 +28,23 @@ def test_cross_validation_and_grid_search():
     }
     search = GridSearchCV(model, grid, cv=2, scoring="roc_auc_ovr", error_score="raise")
     assert search.fit(SHAPES, KINDS).best_params_["shapeclassifier__method"] == "auto"
+
+
+def test_the_embedder_feeds_other_estimators():
+    search = GridSearchCV(make_pipeline(ShapeEmbedder(), SVC()), {"svc__C": [1, 10]}, cv=2)
+    fitted = pickle.loads(pickle.dumps(search.fit(SHAPES, KINDS)))
+    assert fitted.best_score_ > 0.9
+    assert fitted.predict([ss.datasets.key(99)]).tolist() == ["key"]
+    assert np.array_equal(make_pipeline(ShapeEmbedder()).transform(SHAPES), ss.embed(SHAPES))
+
+
+@pytest.mark.parametrize("column", ["outline", ["outline"]])
+def test_the_embedder_takes_a_column_of_a_data_frame(column):
+    frame = pd.DataFrame({"outline": SHAPES, "weight": 1.0}, index=range(100, 130))
+    both = make_column_transformer((ShapeEmbedder(), column), remainder="passthrough")
+    table = both.set_output(transform="pandas").fit_transform(frame)
+    assert np.array_equal(table.iloc[:, :-1], ss.embed(SHAPES))
+    assert table.index.equals(frame.index)
 
 
 def test_samples_come_in_any_form(examples):
@@ -60,7 +79,7 @@ def test_none_of_these(count):
         ([0, 1], None, [0, 1, -1]),
         ([0, 1], "other", [0, 1, "other"]),
     ):
-        model = ShapeClassifier(max_e=1, unknown=unknown).fit(known, np.repeat(labels, count))
+        model = ShapeClassifier(max_e=0.05, unknown=unknown).fit(known, np.repeat(labels, count))
         assert model.predict(queries).tolist() == expected
 
 

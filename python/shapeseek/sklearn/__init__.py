@@ -16,5 +16,6 @@ from .._extras import require
 require("sklearn", extra="sklearn")
 
 from ._classifier import ShapeClassifier  # noqa: E402
+from ._embedder import ShapeEmbedder  # noqa: E402
 
-__all__ = ["ShapeClassifier"]
+__all__ = ["ShapeClassifier", "ShapeEmbedder"]

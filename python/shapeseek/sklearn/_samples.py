@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from .._errors import ShapeError
 from .._shape import Shape
 from ..io import read
@@ -10,6 +12,8 @@ from ..io import read
 
 def shapes_of(samples: Any, threads: int | None) -> list[Shape]:
     """A shape for each sample, in order. A folder, a glob or a data frame is read as a whole."""
+    if getattr(samples, "shape", ())[1:] == (1,):  # one column, as ColumnTransformer passes it
+        samples = np.asarray(samples)[:, 0]
     if isinstance(samples, str) or hasattr(samples, "columns") or not isinstance(samples, Iterable):
         return read(samples, numbered=False, threads=threads)
     listed = list(samples)
