@@ -108,3 +108,6 @@ def local_similarities(
 def smith_waterman_tables(
     scores: _Floats, gap: float, growth: float, circular: bool, max_segments: int
 ) -> tuple[_Floats, NDArray[np.uint8], NDArray[np.uint32], list[tuple[float, list[list[int]]]]]: ...
+
+# Partial matching
+def partial_engine(points: int, max_segments: int) -> Engine: ...

@@ -6,5 +6,6 @@ pub mod contexts;
 pub mod heights;
 pub mod local;
 pub mod signature;
+pub mod trace;
 pub mod turning;
 pub mod views;

@@ -6,10 +6,14 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use fearless_simd::prelude::*;
 
 use crate::geometry::Samples;
+use crate::lanes::{MAX_LANES, load};
 use crate::vectorized;
 
 /// An angle is taken between the chords to the points this many steps behind and ahead.
 pub const REACHES: [usize; 4] = [1, 2, 4, 8];
+
+/// Points to either side that a feature depends on.
+pub const MARGIN: usize = REACHES[REACHES.len() - 1];
 
 /// The channel of a [`Feature`] that holds what a perfect match of the point earns.
 pub const REWARD: usize = REACHES.len();
@@ -33,32 +37,48 @@ pub struct Reward {
 
 /// The features of evenly spaced samples. An open curve runs on by reflection through its ends.
 pub fn features(samples: &Samples, reward: Reward) -> Vec<Feature> {
-    let count = samples.points.len();
-    let margin = REACHES[REACHES.len() - 1].min(count - 1);
-    let (x, y): (Vec<f32>, Vec<f32>) = (0..count + 2 * margin)
-        .map(|i| samples.extended(i as isize - margin as isize))
+    let (count, margin) = (samples.points.len() as isize, MARGIN as isize);
+    let (x, y): (Vec<f32>, Vec<f32>) = (-margin..count + margin + MAX_LANES as isize)
+        .map(|i| samples.extended(i.clamp(1 - count, 2 * (count - 1))))
         .map(|point| (point.x as f32, point.y as f32))
         .unzip();
-    let mut features = vec![[0.0; CHANNELS]; count];
-    let mut angles = vec![0.0; count];
-    for (channel, reach) in REACHES.into_iter().enumerate() {
-        let starts = [margin - reach.min(margin), margin, margin + reach.min(margin)];
-        let [x, y] = [&x, &y].map(|axis| starts.map(|start| &axis[start..start + count]));
-        vectorized!(_ => {
-            for (i, angle) in angles.iter_mut().enumerate().take(count) {
-                let into = [x[1][i] - x[0][i], y[1][i] - y[0][i]];
-                let out = [x[2][i] - x[1][i], y[2][i] - y[1][i]];
-                let cross = into[0] * out[1] - into[1] * out[0];
-                *angle = atan2(cross, into[0] * out[0] + into[1] * out[1]);
-            }
-        });
-        features.iter_mut().zip(&angles).for_each(|(feature, &angle)| feature[channel] = angle);
-    }
-    for feature in &mut features {
-        let bend = feature[..REWARD].iter().map(|angle| angle.abs()).sum::<f32>() / REWARD as f32;
-        feature[REWARD] = (reward.plain + reward.per_radian * bend).min(reward.most);
-    }
+    let mut features = vec![[0.0; CHANNELS]; samples.points.len()];
+    vectorized!(simd => features_with(simd, [&x, &y], reward, &mut features));
     features
+}
+
+#[inline(always)]
+fn features_with<S: Simd>(simd: S, [x, y]: [&[f32]; 2], reward: Reward, to: &mut [Feature]) {
+    for (first, features) in (0..).step_by(S::f32s::LEN).zip(to.chunks_mut(S::f32s::LEN)) {
+        let lanes = feature::<S>(
+            #[inline(always)]
+            |at| [load(simd, x, first + at), load(simd, y, first + at)],
+            reward,
+        );
+        for (lane, feature) in features.iter_mut().enumerate() {
+            *feature = std::array::from_fn(|channel| lanes[channel][lane]);
+        }
+    }
+}
+
+/// In each lane, the feature of point number [`MARGIN`] of those that `point` gives.
+#[inline(always)]
+pub fn feature<S: Simd>(
+    point: impl Fn(usize) -> [S::f32s; 2],
+    reward: Reward,
+) -> [S::f32s; CHANNELS] {
+    let [x, y] = point(MARGIN);
+    let mut feature = [x; CHANNELS];
+    for (angle, reach) in feature.iter_mut().zip(REACHES) {
+        let (behind, ahead) = (point(MARGIN - reach), point(MARGIN + reach));
+        let (into, out) = ([x - behind[0], y - behind[1]], [ahead[0] - x, ahead[1] - y]);
+        let cross = into[0].mul_sub(out[1], into[1] * out[0]);
+        *angle = atan2::<S>(cross, into[0].mul_add(out[0], into[1] * out[1]));
+    }
+    let bend = (feature[0].abs() + feature[1].abs()) + (feature[2].abs() + feature[3].abs());
+    feature[REWARD] =
+        bend.mul_add(reward.per_radian / REWARD as f32, reward.plain).min(reward.most);
+    feature
 }
 
 /// A point's features once its outline is mirrored, or else walked the other way.
@@ -87,17 +107,15 @@ pub fn similarity<S: Simd>(a: &[S::f32s; CHANNELS], b: &[S::f32s; CHANNELS]) -> 
     (near + far).mul_add(-1.0 / REWARD as f32, a[REWARD].min(b[REWARD]))
 }
 
-/// The arctangent to 1e-5 radians (Abramowitz and Stegun 4.4.47), in a form that vectorises.
+/// The arctangent to 1e-5 radians (Abramowitz and Stegun 4.4.47).
 #[inline(always)]
-fn atan2(y: f32, x: f32) -> f32 {
-    let steep = y.abs() > x.abs();
-    let (low, high) = if steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
-    let t = low / (high + f32::MIN_POSITIVE);
+fn atan2<S: Simd>(y: S::f32s, x: S::f32s) -> S::f32s {
+    let t = x.abs().min(y.abs()) / (x.abs().max(y.abs()) + f32::MIN_POSITIVE);
     let s = t * t;
-    let angle =
-        t * (0.999_866 + s * (-0.330_299_5 + s * (0.180_141 + s * (-0.085_133 + s * 0.020_835_1))));
-    let angle = if steep { FRAC_PI_2 - angle } else { angle };
-    (if x < 0.0 { PI - angle } else { angle }).copysign(y)
+    let series = s.mul_add(0.020_835_1, -0.085_133).mul_add(s, 0.180_141);
+    let angle = t * series.mul_add(s, -0.330_299_5).mul_add(s, 0.999_866);
+    let angle = y.abs().simd_gt(x.abs()).select(-angle + FRAC_PI_2, angle);
+    x.simd_lt(0.0).select(-angle + PI, angle).copysign(y)
 }
 
 #[cfg(test)]

@@ -101,6 +101,14 @@ impl Pose {
         self.flip.apply(point).turned(self.turn) + self.shift
     }
 
+    /// The pose that undoes this one.
+    pub fn inverse(&self) -> Self {
+        // A reflection that is moved ahead of a turn reverses it.
+        let sine = if self.flip.reverses() { self.turn.y } else { -self.turn.y };
+        let turn = Point::new(self.turn.x, sine) / self.turn.dot(self.turn);
+        Self { flip: self.flip, turn, shift: -self.flip.apply(self.shift).turned(turn) }
+    }
+
     /// The first two rows of the matrix that acts on (x, y, 1).
     pub fn matrix(&self) -> [[f64; 3]; 2] {
         let [x, y] = [Point::new(1.0, 0.0), Point::new(0.0, 1.0)]

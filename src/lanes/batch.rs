@@ -33,6 +33,16 @@ impl<S: Simd, const C: usize> Batch<S, C> {
         Self { points }
     }
 
+    /// One sequence in every lane.
+    #[inline(always)]
+    pub fn repeated(simd: S, sequence: &[[f32; C]]) -> Self {
+        let mut points = vec![[S::f32s::splat(simd, 0.0); C]; sequence.len()];
+        for (packed, &value) in points.as_flattened_mut().iter_mut().zip(sequence.as_flattened()) {
+            *packed = S::f32s::splat(simd, value);
+        }
+        Self { points }
+    }
+
     #[inline(always)]
     pub fn points(&self) -> &[[S::f32s; C]] {
         &self.points

@@ -6,9 +6,11 @@
 
 mod batch;
 mod level;
+mod slices;
 
 pub use batch::Batch;
 pub use level::{available_levels, force_level, level, level_name};
+pub use slices::{load, store};
 
 /// The most `f32` lanes that any instruction set has.
 pub const MAX_LANES: usize = 16;

@@ -2,6 +2,7 @@
 
 mod erased;
 mod explanation;
+pub mod partial;
 pub mod smith_waterman;
 pub mod whole;
 

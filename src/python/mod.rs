@@ -6,6 +6,7 @@ mod basics;
 mod catalogue;
 mod convert;
 mod engine;
+mod partial;
 mod running;
 mod smith_waterman;
 mod trace;
@@ -21,6 +22,8 @@ mod core_module {
     use super::catalogue::{attitudes, crc32, signature_distances};
     #[pymodule_export]
     use super::engine::{Described, Engine};
+    #[pymodule_export]
+    use super::partial::partial_engine;
     #[pymodule_export]
     use super::smith_waterman::{
         local_features, local_similarities, smith_waterman_engine, smith_waterman_tables,

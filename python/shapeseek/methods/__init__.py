@@ -9,7 +9,8 @@ Examples
 
 from ._base import Method
 from ._names import NAMES, resolve
+from ._partial import Partial
 from ._smith_waterman import SmithWaterman
 from ._whole import Whole
 
-__all__ = ["NAMES", "Method", "SmithWaterman", "Whole", "resolve"]
+__all__ = ["NAMES", "Method", "Partial", "SmithWaterman", "Whole", "resolve"]

@@ -2,11 +2,13 @@
 
 from .._arguments import choice
 from ._base import Method
+from ._partial import Partial
 from ._smith_waterman import SmithWaterman
 from ._whole import Whole
 
 _DEFAULTS: list[Method] = [
     Whole(),
+    Partial(),
     SmithWaterman(),
 ]
 _BY_NAME = {method.name: method for method in _DEFAULTS}
@@ -19,5 +21,5 @@ def resolve(method: str | Method, *, any_open: bool = False) -> Method:
     if isinstance(method, Method):
         return method
     if choice("method", method, NAMES) == "auto":
-        return _BY_NAME["smith-waterman" if any_open else "whole"]
+        return _BY_NAME["partial" if any_open else "whole"]
     return _BY_NAME[method]

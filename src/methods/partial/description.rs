@@ -1,0 +1,92 @@
+//! What is kept of a shape: its trace, and how much each stretch of it has to say.
+
+use crate::describe::trace::{Curve, Trace};
+use crate::describe::turning::{self, Reward};
+use crate::geometry::{Outline, Point, Samples};
+use crate::vectorized;
+
+/// Points of the trace for each of the method's, so that a small part of it still has detail.
+const STORED: usize = 8;
+
+/// The weight of a point on a straight run, what a radian of turning adds, and the most. Less on
+/// straight runs keeps a chord from matching every straight edge, and leans harder on noise.
+const PLAIN: f32 = 0.07;
+const PER_RADIAN: f32 = 0.7;
+const MOST: f32 = 0.8;
+
+/// The finest spread of errors that is told from none, in radii, times the number of points.
+/// Less tells look-alikes apart better, until sampling keeps an exact part from scoring 1.
+const FINEST: f32 = 0.5;
+
+/// The spread of errors that chance leaves, in radii. More favours a loose fit of all of a shape
+/// over a tight fit of some of it.
+const CHANCE: f32 = 0.5;
+
+/// On a nearly straight curve, chance leaves no more than this many times its own bend.
+const CHANCE_IN_BENDS: f32 = 4.0;
+
+#[derive(Clone)]
+pub struct Description {
+    pub(super) trace: Trace,
+    /// The unit of the trace's frame, in the caller's units.
+    pub(super) size: f64,
+    /// What each of the method's points counts for. They sum to 1.
+    pub(super) weights: Vec<f32>,
+    /// The mean of the weights before they were scaled: low for a plain shape.
+    pub(super) detail: f32,
+    /// The finest spread of errors, and the one that chance leaves, in radii.
+    pub(super) spreads: [f32; 2],
+    /// Scores are multiplied by this. It falls from 1 to 0 as a curve becomes a straight line.
+    pub(super) say: f32,
+}
+
+impl Description {
+    pub fn new(outline: &Outline, points: usize) -> Self {
+        let trace = Trace::new(outline, points * STORED);
+        let mut curve = Curve::default();
+        vectorized!(simd => trace.draw_all(simd, points, &mut curve));
+        let samples = Samples {
+            points: (0..points).map(|i| curve.point(i)).collect(),
+            positions: Vec::new(),
+            closed: trace.is_closed(),
+        };
+        let reward = Reward { plain: PLAIN, per_radian: PER_RADIAN, most: MOST };
+        let features = turning::features(&samples, reward);
+        let weight = |f: &turning::Feature| {
+            (PLAIN + PER_RADIAN / 3.0 * (f[0].abs() + f[1].abs() + f[2].abs() + W3 * f[3].abs()))
+                .min(MOST)
+        };
+        let total: f32 = features.iter().map(weight).sum();
+
+        let finest = FINEST / points as f32;
+        let bend = if samples.closed { 1.0 } else { bend(&samples.points) };
+        Self {
+            trace,
+            size: outline.size(),
+            weights: features.iter().map(|feature| weight(feature) / total).collect(),
+            detail: total / points as f32,
+            spreads: [finest, CHANCE.min(CHANCE_IN_BENDS * bend.max(finest))],
+            say: (bend / finest - 1.0).clamp(0.0, 1.0),
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.trace.is_closed()
+    }
+
+    pub fn points(&self) -> usize {
+        self.weights.len()
+    }
+}
+const W3: f32 = 0.0;
+
+/// The root-mean-square distance of points from their best straight line.
+fn bend(points: &[Point]) -> f32 {
+    let count = points.len() as f64;
+    let centre = points.iter().copied().sum::<Point>() / count;
+    let spokes = || points.iter().map(|&point| point - centre);
+    // The eigenvalues of the covariance add up to the first and differ by the second.
+    let total: f64 = spokes().map(|spoke| spoke.dot(spoke)).sum();
+    let stretch = spokes().map(|spoke| spoke.turned(spoke)).sum::<Point>().length();
+    ((total - stretch).max(0.0) / (2.0 * count)).sqrt() as f32
+}
