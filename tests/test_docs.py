@@ -29,7 +29,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 NOT_CODE = {"text", "json", "csv", "toml", "rust", "math", "mermaid"}
-FIGURE = re.compile(r"-?\d+\.\d+(e[-+]\d+)?|\d+%")
+FIGURE = re.compile(r"-?\d+\.\d+(e[-+]\d+)?|\d+%|\b(strong|significant|weak)\b")
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 # These install, build or measure, which takes minutes. What they name must exist.

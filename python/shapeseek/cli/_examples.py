@@ -15,6 +15,9 @@ SHAPES = 60
 # Pixels along a picture's longer side, and around the shape.
 SIZE, MARGIN = 240, 8
 
+# Generated shapes have y up, and a picture has y down.
+UPRIGHT = (1, -1)
+
 
 def write_examples(folder: Path) -> None:
     """Write ``shapes/``, ``labels.csv``, ``query.png``, ``covered.png`` and ``fragment.csv``."""
@@ -28,14 +31,16 @@ def write_examples(folder: Path) -> None:
     (folder / "labels.csv").write_text(f"file,class\n{labels}", encoding="utf-8")
 
     _draw(datasets.pose(datasets.add_noise(datasets.key(3)), angle=40), folder / "query.png")
-    covered = datasets.cover(datasets.hand(7), (0.2, 0.3), seed=1)
+    covered = datasets.cover(datasets.hand(7), (0.25, 0.35))
     _draw(datasets.pose(covered, angle=130), folder / "covered.png")
     piece = datasets.pose(datasets.fragment(datasets.fish(5), 0.4, seed=1), angle=75, scale=100)
-    np.savetxt(folder / "fragment.csv", piece.points, "%.3f", ",", header="x,y", comments="")
+    np.savetxt(
+        folder / "fragment.csv", piece.points * UPRIGHT, "%.3f", ",", header="x,y", comments=""
+    )
 
 
 def _draw(shape: Shape, path: Path) -> None:
-    points = shape.points * (1, -1)  # upright in a picture, whose y runs down
+    points = shape.points * UPRIGHT
     points -= points.min(axis=0)
     points = points * (SIZE / points.max()) + MARGIN
     width, height = np.ceil(points.max(axis=0) + MARGIN).astype(int).tolist()

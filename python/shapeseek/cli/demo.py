@@ -1,5 +1,7 @@
 """`shapeseek demo`."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import Annotated
 
@@ -39,13 +41,16 @@ def demo(
 
         write_examples(examples)
         note(f"wrote the example files in {examples}")
-    index = ss.Index(ss.datasets.catalogue(CATALOGUE))
-    original = ss.datasets.hand(HIDDEN)
-    hidden = ss.datasets.cover(original, (0.2, 0.3), seed=1)
-    query = ss.datasets.pose(ss.datasets.add_noise(hidden), angle=130, scale=1.6).renamed("query")
+    output.matches(find_hidden_hand(), html)
     note(
-        f"searched {len(index)} generated shapes for {original.id}, which had been partly covered,"
+        f"searched {CATALOGUE} generated shapes for hand-{HIDDEN:03}, which had been partly covered,"
         " roughened, turned and enlarged"
     )
-    output.matches(index.search(query, k=5), html)
     note(f"open {html} in a browser to see the matches")
+
+
+def find_hidden_hand() -> ss.Matches:
+    covered = ss.datasets.cover(ss.datasets.hand(HIDDEN), share=(0.25, 0.35))
+    query = ss.datasets.pose(ss.datasets.add_noise(covered), angle=35, scale=1.6)
+    index = ss.Index(ss.datasets.catalogue(CATALOGUE))
+    return index.search(query.renamed("covered hand"), k=6, method="partial")
