@@ -105,7 +105,7 @@ def test_grids_name_each_picture(hits, ax):
     assert [text.get_text().split("\n")[0] for text in ax.texts][2:] == [h.id for h in hits[1:]]
     ax.figure.draw_without_rendering()
     ax.clear()
-    ss.report.contact_sheet([F, ss.Shape(F, closed=False, id="arc")], ax=ax)
+    ss.read([F, ss.Shape(F, closed=False, id="arc")]).plot(ax=ax)
     assert [text.get_text() for text in ax.texts] == [
         "0\nclosed, 10 points",
         "arc\nopen, 10 points",
@@ -192,6 +192,11 @@ def test_a_page_needs_nothing_else(hits):
     assert {"src", "href"}.isdisjoint(page.attributes)
     assert "url(" not in html
     assert f"{AWKWARD}: {AWKWARD}" in page.text
+
+
+def test_a_page_takes_several_searches(hits):
+    page = Page(ss.report.page([hits, ss.Matches([ss.match(F, F)])]))
+    assert (page.tags.count("section"), page.tags.count("article")) == (2, 5)
 
 
 def test_a_browser_shows_the_page(hits, tmp_path):

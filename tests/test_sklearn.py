@@ -98,6 +98,7 @@ def test_a_fitted_model_pickles_and_clones():
         (ShapeClassifier(method="best"), SHAPES, KINDS, "one of auto"),
         (ShapeClassifier(), SHAPES, KINDS[1:], "29 labels for 30 shapes"),
         (ShapeClassifier(), [SHAPES[:2], SHAPES[2]], [0, 1], "2 samples but gives 3 shapes"),
+        (ShapeClassifier(), np.eye(30), KINDS, "table of numbers"),
         (ShapeClassifier(max_e=1, unknown="key"), SHAPES, KINDS, "one of the classes"),
     ],
 )

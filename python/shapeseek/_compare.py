@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,7 +21,7 @@ from .index._index import view_of
 from .index._tiles import Portion, Tiling
 from .index._view import View
 from .io import Source, read_one
-from .methods import Method, resolve
+from .methods import NAMES, Method, resolve
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -117,6 +118,8 @@ def pairwise(
     _reranking.check(rerank)
     if rerank is not None and out is not None:
         raise ShapeError("rerank needs the matrix in memory, not in out=; re-rank neighbours()")
+    if isinstance(others, str) and others in NAMES and not Path(others).exists():
+        raise ShapeError(f'the second argument is other shapes: write method="{others}"')
     work = Work(threads, progress, executor)
     rows = Portion.of(view_of(shapes, threads))
     columns = rows if others is None else Portion.of(view_of(others, threads))

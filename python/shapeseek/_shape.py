@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, Self
 
@@ -143,10 +144,12 @@ class Shape:
 
 def _as_rows(points: ArrayLike, axes: str) -> NDArray[np.float64]:
     """A private float64 copy of `points`, as rows of x, y."""
+    if isinstance(points, str | os.PathLike):
+        raise ValueError("this takes points; use read for a file")
     try:
         given = np.asarray(points)
         if given.dtype.kind in "bc":
-            raise ValueError(f"they are {given.dtype}")
+            raise ValueError(f"they are {given.dtype}; use read for a mask")
         rows = given.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"points must be pairs of real numbers ({error})") from None
@@ -158,6 +161,8 @@ def _as_rows(points: ArrayLike, axes: str) -> NDArray[np.float64]:
         hint = ""
         if rows.ndim == 2:
             hint = ": transpose it" if len(rows) == 2 else ": keep the two columns that are x and y"
+        if rows.ndim > 1 and min(rows.shape[:2]) > 3:
+            hint = ": use read for a mask or an image"
         raise ValueError(f"points must be rows of x, y, but the array is {given.shape}{hint}")
     if len(rows) > MAX_POINTS:
         raise ValueError(f"{len(rows):,} points is over the limit of {MAX_POINTS:,} an outline")

@@ -43,8 +43,8 @@ def demo(
         note(f"wrote the example files in {examples}")
     output.matches(find_hidden_hand(), html)
     note(
-        f"searched {CATALOGUE} generated shapes for hand-{HIDDEN:03}, which had been partly covered,"
-        " roughened, turned and enlarged"
+        f"searched {CATALOGUE} generated shapes for hand-{HIDDEN:03}, which had been partly"
+        " covered, roughened, turned and enlarged"
     )
     note(f"open {html} in a browser to see the matches")
 

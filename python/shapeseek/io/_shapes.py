@@ -1,9 +1,12 @@
 """What `read` returns: the shapes, and an account of what gave none."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .._shape import Shape
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 class Omission(NamedTuple):
@@ -37,6 +40,12 @@ class Shapes(list[Shape]):
         self.skipped: list[Omission] = []
         self.guessed_open: list[Shape] = []
         self.files: list[str] = []
+
+    def plot(self, *, columns: int | None = None, ax: "Axes | None" = None) -> "Axes":
+        """Draw a contact sheet, as `shapeseek.report.contact_sheet` does."""
+        from ..report import contact_sheet
+
+        return contact_sheet(self, columns=columns, ax=ax)
 
     def _repr_html_(self) -> str:
         from ..report._page import notebook_shapes

@@ -6,10 +6,10 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .._errors import ShapeError
-from .._results import Match
+from .._results import Match, Matches
 from .._shape import Shape
 from .._words import counted, evidence, printable
 from ..io._atomic import atomic_write
@@ -19,11 +19,13 @@ from ._svg import svg
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+Items: TypeAlias = Match | Shape | Iterable[Match] | Iterable[Matches] | Iterable[Shape]
+
 # A notebook draws this many of a long list, so that showing one is never slow.
 IN_A_NOTEBOOK = 12
 
 
-def page(items: Match | Shape | Iterable[Match] | Iterable[Shape], title: str | None = None) -> str:
+def page(items: Items, title: str | None = None) -> str:
     """An HTML page that needs no other file and runs no script.
 
     Parameters
@@ -35,6 +37,7 @@ def page(items: Match | Shape | Iterable[Match] | Iterable[Shape], title: str | 
         The page's heading.
     """
     listed: list[Any] = [items] if isinstance(items, Match | Shape) else list(items)
+    listed = [one for item in listed for one in (item if isinstance(item, Matches) else [item])]
     matches = all(isinstance(item, Match) for item in listed)
     if not matches and not all(isinstance(item, Shape) for item in listed):
         raise ShapeError("a page shows matches or shapes: pass files and arrays through read first")
@@ -48,7 +51,7 @@ def page(items: Match | Shape | Iterable[Match] | Iterable[Shape], title: str | 
 
 
 def save_page(
-    items: Match | Shape | Iterable[Match] | Iterable[Shape],
+    items: Items,
     path: str | os.PathLike[str],
     title: str | None = None,
 ) -> None:
