@@ -14,9 +14,11 @@ False
 from ._collections import catalogue, decoys, jointed
 from ._cover import cover
 from ._kinds import fish, hand, key, leaf, tool
+from ._tear import Torn, tear
 from ._transforms import add_noise, bend, fragment, occlude, pose
 
 __all__ = [
+    "Torn",
     "add_noise",
     "bend",
     "catalogue",
@@ -30,5 +32,6 @@ __all__ = [
     "leaf",
     "occlude",
     "pose",
+    "tear",
     "tool",
 ]
