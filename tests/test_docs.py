@@ -2,7 +2,7 @@
 
 A page's blocks run in order, share one namespace, and start in a fresh copy of the folder that
 `shapeseek demo --examples` writes: shapes/ (hand-000.png to key-011.png), labels.csv, query.png,
-covered.png and fragment.csv. A page makes any other file that it needs.
+covered.png, fragment.csv and pieces/. A page makes any other file that it needs.
 
 python    is executed; if it has ">>>" prompts, it is a doctest.
 sh        has a command a line.

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from ._errors import ShapeError as ShapeError
     from ._errors import ShapeWarning as ShapeWarning
     from ._evaluate import evaluate as evaluate
+    from ._joins import joins as joins
     from ._neighbours import neighbours as neighbours
     from ._results import Match as Match
     from ._results import Matches as Matches
@@ -51,6 +52,7 @@ _HOMES = {
     "ShapeWarning": "._errors",
     "embed": "._embed",
     "evaluate": "._evaluate",
+    "joins": "._joins",
     "match": "._compare",
     "neighbours": "._neighbours",
     "pairwise": "._compare",

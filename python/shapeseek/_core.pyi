@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from . import methods
 from ._shape import Shape
+from .methods._join import Join
 
 _Floats: TypeAlias = NDArray[np.float32]
 _Points: TypeAlias = NDArray[np.float64]
@@ -20,7 +21,12 @@ __all__ = [
     "attitudes",
     "check_outline",
     "crc32",
+    "depths_inside",
+    "diagonal_runs",
     "find_regions",
+    "join_clearance",
+    "join_engine",
+    "join_girth",
     "local_features",
     "local_similarities",
     "set_simd_level",
@@ -98,6 +104,17 @@ def whole_evidence(queries: Sequence[Shape], targets: Sequence[Shape]) -> _Float
 def signatures(
     shapes: Sequence[Shape], projection: _Floats | None, running: _Running
 ) -> _Floats: ...
+
+# Joins
+def join_engine(method: Join) -> Engine: ...
+def join_girth(piece: Shape) -> float: ...
+def join_clearance(
+    method: Join, first: Shape, second: Shape, freedom: _Freedom
+) -> tuple[float, float] | None: ...
+def diagonal_runs(
+    rows: Sequence[tuple[Sequence[int], int]], columns: Sequence[Sequence[int]], stride: int
+) -> list[tuple[int, int, int]]: ...
+def depths_inside(polygon: _Points, points: _Points) -> NDArray[np.float64]: ...
 
 # Smith-Waterman
 def smith_waterman_engine(method: methods.SmithWaterman) -> Engine: ...

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::{Alignment, Method};
-use crate::geometry::{Freedom, Outline};
+use crate::geometry::{Freedom, Outline, Pose};
 
 /// A description or a query of some method.
 pub type Erased = Box<dyn Any + Send + Sync>;
@@ -15,6 +15,7 @@ pub trait AnyMethod: std::fmt::Debug + Send + Sync {
     fn score(&self, query: &Erased, targets: &[&Erased], scores: &mut [f32]);
     fn screen(&self, query: &Erased, targets: &[&Erased], scores: &mut [f32]);
     fn align(&self, query: &Erased, target: &Erased) -> Alignment;
+    fn pose(&self, query: &Erased, target: &Erased) -> Option<Pose>;
     fn batch(&self) -> usize;
     fn is_symmetric(&self) -> bool;
     fn shortlist(&self, k: usize, targets: usize) -> usize;
@@ -47,6 +48,10 @@ impl<M: Method> AnyMethod for M {
 
     fn align(&self, query: &Erased, target: &Erased) -> Alignment {
         Method::align(self, restore(query), restore(target))
+    }
+
+    fn pose(&self, query: &Erased, target: &Erased) -> Option<Pose> {
+        Method::pose(self, restore(query), restore(target))
     }
 
     fn batch(&self) -> usize {

@@ -60,12 +60,15 @@ impl Explanation {
     ) -> Self {
         let [first, second] = outlines;
         let query = method.prepare(&method.describe(first), freedom);
-        let Alignment { flip, mut stretches, perfect } =
-            method.align(&query, &method.describe(second));
+        let target = method.describe(second);
+        let Alignment { flip, mut stretches, perfect } = method.align(&query, &target);
         stretches
             .truncate(stretches.partition_point(|stretch| stretch.score >= floor * perfect).max(1));
 
-        let (pose, rms) = settle(&stretches, outlines, flip, freedom);
+        let (pose, rms) = match method.pose(&query, &target) {
+            Some(pose) => (pose, residual(pose, &stretches, outlines)),
+            None => settle(&stretches, outlines, flip, freedom),
+        };
         let covered = |side: usize| {
             let shares = stretches.iter().map(|stretch| stretch.share(outlines[side], side));
             shares.sum::<f64>().clamp(0.0, 1.0)
@@ -111,6 +114,12 @@ fn settle(
     }
     let feet = onto.feet(points.iter().map(|&point| pose.apply(point)));
     (pose, root_mean_square(feet.iter().map(|foot| foot.distance)))
+}
+
+/// How far a pose leaves matched points from their partners.
+fn residual(pose: Pose, stretches: &[Stretch], [first, second]: [&Outline; 2]) -> f64 {
+    let pairs: Vec<_> = stretches.iter().flat_map(|stretch| &stretch.pairs).collect();
+    root_mean_square(pairs.iter().map(|&&[a, b]| (pose.apply(first.at(a)) - second.at(b)).length()))
 }
 
 fn root_mean_square(values: impl ExactSizeIterator<Item = f64>) -> f64 {

@@ -2,6 +2,7 @@
 
 mod erased;
 mod explanation;
+pub mod join;
 pub mod partial;
 pub mod smith_waterman;
 pub mod whole;
@@ -9,7 +10,7 @@ pub mod whole;
 pub use erased::{AnyMethod, Erased};
 pub use explanation::{Alignment, Explanation, Stretch};
 
-use crate::geometry::{Freedom, Outline};
+use crate::geometry::{Freedom, Outline, Pose};
 
 pub trait Method: std::fmt::Debug + Send + Sync + 'static {
     /// What is kept of a shape. It is worked out once, and serves on either side of a comparison.
@@ -27,6 +28,12 @@ pub trait Method: std::fmt::Debug + Send + Sync + 'static {
 
     /// Which points match which, in the alignment that gave the pair its score.
     fn align(&self, query: &Self::Query, target: &Self::Description) -> Alignment;
+
+    /// The pose between the two outlines' own frames, if it is not the one that lays the matched
+    /// points of the first closest to the second.
+    fn pose(&self, _query: &Self::Query, _target: &Self::Description) -> Option<Pose> {
+        None
+    }
 
     /// How many targets [`score`](Self::score) likes at once. Scans are cancelled between
     /// batches, so one must take well under a second.

@@ -6,6 +6,7 @@ mod basics;
 mod catalogue;
 mod convert;
 mod engine;
+mod join;
 mod partial;
 mod running;
 mod smith_waterman;
@@ -22,6 +23,8 @@ mod core_module {
     use super::catalogue::{attitudes, crc32, signature_distances};
     #[pymodule_export]
     use super::engine::{Described, Engine};
+    #[pymodule_export]
+    use super::join::{depths_inside, diagonal_runs, join_clearance, join_engine, join_girth};
     #[pymodule_export]
     use super::partial::partial_engine;
     #[pymodule_export]

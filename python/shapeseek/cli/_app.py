@@ -11,6 +11,7 @@ from ._command import add_command, new_app
 from .convert import convert
 from .demo import demo
 from .evaluate import evaluate
+from .joins import joins
 from .match import match
 from .matrix import matrix
 from .search import search
@@ -25,7 +26,7 @@ app = new_app(
       shapeseek search query.png shapes -k 5
     """
 )
-for command in (demo, show, match, search, matrix, evaluate, convert):
+for command in (demo, show, match, search, joins, matrix, evaluate, convert):
     add_command(app, command)
 app.add_typer(index.app, name="index")
 

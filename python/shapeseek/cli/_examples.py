@@ -18,9 +18,12 @@ SIZE, MARGIN = 240, 8
 # Generated shapes have y up, and a picture has y down.
 UPRIGHT = (1, -1)
 
+# Pieces must all be at one scale: this many pixels a unit.
+PIECES, PIECE_SCALE = 9, 2.0
+
 
 def write_examples(folder: Path) -> None:
-    """Write ``shapes/``, ``labels.csv``, ``query.png``, ``covered.png`` and ``fragment.csv``."""
+    """Write ``shapes/`` with its ``labels.csv``, three queries, and ``pieces/`` of a torn sheet."""
     if folder.exists() and any(folder.iterdir()):
         raise ShapeError(f"{folder}: it is not empty; name a new folder for the examples")
     (folder / "shapes").mkdir(parents=True)
@@ -38,11 +41,15 @@ def write_examples(folder: Path) -> None:
         folder / "fragment.csv", piece.points * UPRIGHT, "%.3f", ",", header="x,y", comments=""
     )
 
+    (folder / "pieces").mkdir()
+    for piece in datasets.tear(PIECES).pieces:
+        _draw(piece, folder / "pieces" / f"{piece.id}.png", PIECE_SCALE)
 
-def _draw(shape: Shape, path: Path) -> None:
+
+def _draw(shape: Shape, path: Path, scale: float | None = None) -> None:
     points = shape.points * UPRIGHT
     points -= points.min(axis=0)
-    points = points * (SIZE / points.max()) + MARGIN
+    points = points * (scale or SIZE / points.max()) + MARGIN
     width, height = np.ceil(points.max(axis=0) + MARGIN).astype(int).tolist()
     picture = Image.new("1", (width, height), 1)
     ImageDraw.Draw(picture).polygon(points.ravel().tolist(), fill=0)

@@ -12,9 +12,12 @@ True
 
 from .alignment import smith_waterman
 from .chen import local_features
+from .joining import depths_inside, diagonal_runs
 from .matching import match
 
 __all__ = [
+    "depths_inside",
+    "diagonal_runs",
     "local_features",
     "match",
     "smith_waterman",

@@ -1,0 +1,89 @@
+"""Joins: the true pairs found, how well the p-values are calibrated, and the time and memory."""
+
+import csv
+import resource
+import sys
+import time
+from collections.abc import Iterator
+
+import numpy as np
+from _data import folder
+
+import shapeseek as ss
+
+K = 8
+
+# A generated pair counts if it shares this much of the shorter outline. Neighbours that share
+# less count neither as mates nor as strangers.
+LEAST_SEAM = 0.1
+
+# No constant was chosen on sheets of this seed.
+SEED = 100
+
+TEARS = {
+    "torn": (100, {}),
+    "torn, uneven sizes": (100, {"uneven": True}),
+    "nearly straight": (100, {"roughness": 0.02}),
+    "heavily worn": (100, {"wear": 0.008, "noise": 0.003}),
+    "torn, many": (1000, {}),
+}
+
+Mates = dict[frozenset[str], float]
+
+
+def collections() -> Iterator[tuple[str, list[ss.Shape], Mates]]:
+    for name in ("jigsaw", "fragments"):
+        with (folder(name) / "mates.csv").open(encoding="utf-8", newline="") as table:
+            mates = {frozenset(row.values()): 1.0 for row in csv.DictReader(table)}
+        yield name, list(ss.read(folder(name) / "shapes")), mates
+    for name, (count, options) in TEARS.items():
+        torn = ss.datasets.tear(count, seed=SEED, **options)
+        yield name, torn.pieces, {frozenset(two): share for two, share in torn.mates.items()}
+
+
+def pair(match: ss.Match) -> frozenset[str]:
+    return frozenset((match.query_id, match.id))
+
+
+def pose_error(match: ss.Match) -> float:
+    """Degrees between the pose of a generated pair and the true one."""
+    truth = np.linalg.solve(match.shape.meta["matrix"], match.query.meta["matrix"])
+    off = match.matrix @ np.linalg.inv(truth)
+    return abs(np.degrees(np.arctan2(off[1, 0], off[0, 0])))
+
+
+def peak_megabytes() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def main() -> None:
+    print(f"Percent of true pairs among either piece's best {K}, and of those with e < 0.05;")
+    print("strangers with e < 0.05 for each piece; median pose error in degrees; one thread")
+    print(f"{'':20} pieces  pairs  found  e<0.05  strangers  degrees  seconds  peak MB so far")
+    small = []
+    for name, pieces, mates in collections():
+        start = time.perf_counter()
+        found = ss.joins(pieces, K, threads=1)
+        seconds = time.perf_counter() - start
+        true = {two for two, share in mates.items() if share >= LEAST_SEAM}
+        hits = [match for match in found if pair(match) in true]
+        sure = {pair(match) for match in hits if match.e_value < 0.05}
+        false = sum(match.e_value < 0.05 and pair(match) not in mates for match in found)
+        posed = list(map(pose_error, hits[:300])) if name in TEARS else [np.nan]
+        print(
+            f"{name:20} {len(pieces):6} {len(true):6} {len(set(map(pair, hits))) / len(true):6.1%}"
+            f" {len(sure) / len(true):7.1%} {false / len(pieces):10.3f} {np.median(posed):8.2f}"
+            f" {seconds:8.2f} {peak_megabytes():8.0f}"
+        )
+        small.append((name, pieces[:200], mates))
+
+    print("\nPercent of strangers under p = 0.05 and 0.01, among all pairs of up to 200 pieces")
+    for name, pieces, mates in small:
+        found = ss.joins(pieces, len(pieces), exhaustive=True, threads=1)
+        p = np.array([match.p_value for match in found if pair(match) not in mates])
+        print(f"{name:20} {np.mean(p < 0.05):6.1%} {np.mean(p < 0.01):6.2%}")
+
+
+if __name__ == "__main__":
+    main()
