@@ -17,13 +17,13 @@ from .methods import Method
 POINTS_A_BLOCK = 1_000_000
 
 
-def blocks(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:
+def blocks(shapes: Iterable[Shape], size: int = POINTS_A_BLOCK) -> Iterator[list[Shape]]:
     """The shapes, in runs that are small enough to hand to the core."""
     block, points = [], 0
     for shape in shapes:
         block.append(shape)
         points += len(shape.points) + 500  # a short outline still takes its time
-        if points >= POINTS_A_BLOCK:
+        if points >= size:
             yield block
             block, points = [], 0
     if block:

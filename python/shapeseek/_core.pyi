@@ -29,11 +29,13 @@ __all__ = [
     "join_girth",
     "local_features",
     "local_similarities",
+    "seed_misses",
     "set_simd_level",
     "signature_distances",
     "signatures",
     "simd_level",
     "simd_levels",
+    "sketches",
     "smith_waterman_engine",
     "smith_waterman_tables",
     "trace_region",
@@ -95,6 +97,8 @@ def signature_distances(
     out: _Floats,
     running: _Running,
 ) -> None: ...
+def sketches(shapes: Sequence[Shape], running: _Running) -> _Floats: ...
+def seed_misses(table: _Floats, curve: Shape, out: _Floats, running: _Running) -> None: ...
 def crc32(data: NDArray[np.uint8], start: int) -> int: ...
 
 # Whole shapes

@@ -10,8 +10,9 @@ from ._arguments import whole_number
 from ._comparison import Comparison, Freedom
 from ._executor import Work
 from ._progress import Progress
+from .index import _search
 from .index._index import view_of
-from .index._search import Search
+from .index._plan import Plan
 from .io import Source
 from .methods import Method, resolve
 
@@ -64,12 +65,13 @@ def neighbours(
     k = min(whole_number("k", k, 1), max(len(view) - 1, 0))
     chosen = resolve(method, any_open=view.any_open)
     comparison = Comparison(chosen, Freedom(bool(mirror), bool(rotation), bool(scale)))
-    search = Search(view, comparison, view.rows, k + 1, exhaustive=exhaustive)
-    places = search.similar_together(work)
+    plan = Plan(view, comparison, view.rows, k + 1, exhaustive=exhaustive)
+    _search.prepare(plan, [True, not view.any_open], work)
+    places = _search.similar_together(plan)
     columns = np.empty((len(view), k), np.int64)
     scores = np.empty((len(view), k), np.float32)
     queries = view.outlines(view.rows[places])
-    for place, found in zip(places, search.run(queries, len(view), work), strict=True):
+    for place, found in zip(places, _search.run(plan, queries, len(view), work), strict=True):
         others = np.flatnonzero(found.rows != view.rows[place])[:k]
         columns[place] = np.searchsorted(view.rows, found.rows[others])
         scores[place] = found.scores[others]

@@ -6,6 +6,7 @@ pub mod contexts;
 pub mod heights;
 pub mod local;
 pub mod signature;
+pub mod sketch;
 pub mod trace;
 pub mod turning;
 pub mod views;

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 
 use super::running::Running;
 use crate::describe::attitude::attitude;
+use crate::describe::sketch::{CELLS, sketch};
 use crate::scan::{self, Given, Weighted};
 
 #[pyfunction]
@@ -37,6 +38,33 @@ pub fn signature_distances(
     }
     let query = Weighted { first, values: &values, weights: &weights };
     running.run(py, |runner| scan::distances(table, width, &query, out, runner))
+}
+
+#[pyfunction]
+pub fn sketches(
+    py: Python<'_>,
+    shapes: Vec<Given>,
+    running: Running,
+) -> PyResult<Bound<'_, PyArray2<f32>>> {
+    let rows = running.run(py, |runner| runner.map(&shapes, |shape| sketch(&shape.outline())))?;
+    let table = Array2::from_shape_fn((rows.len(), 2 * CELLS), |(i, j)| rows[i].as_flattened()[j]);
+    Ok(table.into_pyarray(py))
+}
+
+#[pyfunction]
+pub fn seed_misses(
+    py: Python<'_>,
+    table: PyReadonlyArray2<f32>,
+    curve: Given,
+    mut out: PyReadwriteArray1<f32>,
+    running: Running,
+) -> PyResult<()> {
+    let out = out.as_slice_mut()?;
+    if table.as_array().dim() != (out.len(), 2 * CELLS) {
+        return Err(PyValueError::new_err("the table must have a sketch for each place in out"));
+    }
+    let sketches = table.as_slice()?.as_chunks().0.as_chunks().0;
+    running.run(py, |runner| scan::seed_misses(&curve.outline(), sketches, out, runner))
 }
 
 /// The same number as `zlib.crc32`, at the speed of memory.

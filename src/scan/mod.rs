@@ -3,9 +3,11 @@
 mod collection;
 mod matrix;
 mod runner;
+mod seeds;
 mod signatures;
 
 pub use collection::{Collection, Given, Pass, frames_differ};
 pub use matrix::matrix;
 pub use runner::{Cancelled, Runner, Ticker};
+pub use seeds::seed_misses;
 pub use signatures::{Weighted, distances};

@@ -28,3 +28,4 @@ def two_stages(monkeypatch):
     """Makes an index of a few hundred shapes count as large."""
     for method in (ss.methods.Method, ss.methods.SmithWaterman):
         monkeypatch.setattr(method, "_signatures_from", 0)
+    monkeypatch.setattr(ss.methods.Partial, "_sketches_from", 0)

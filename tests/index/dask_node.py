@@ -38,6 +38,8 @@ async def serve(scheduler=None):
     place = {"host": LOOPBACK, "port": 0, "protocol": "tcp"}
     place |= {"dashboard": False, "dashboard_address": f"{LOOPBACK}:0"}
     dask.config.set({f"distributed.{role}.http.routes": [] for role in ("scheduler", "worker")})
+    if not scheduler:  # how long it goes on asking a killed worker for results
+        dask.config.set({"distributed.comm.timeouts.connect": "2s"})
     node = Worker(scheduler, nthreads=1, **place) if scheduler else Scheduler(**place)
     async with node:
         print(node.address, flush=True)

@@ -14,7 +14,7 @@ import pytest
 from stock import QUICK, contents, hits, parts, specimen, specimens
 
 import shapeseek as ss
-from shapeseek.index import _arrays, _manifest, _signatures
+from shapeseek.index import _arrays, _derived, _manifest
 
 
 def test_save_replaces_only_an_index_and_only_when_told(folder):
@@ -31,7 +31,7 @@ def test_save_replaces_only_an_index_and_only_when_told(folder):
     reader.save(folder, overwrite=True)
     assert parts(ss.Index.open(folder)) == parts(specimens(3, 5))
     assert (folder / "notes.txt").read_text() == "mine"
-    assert len(list(folder.glob("*.npy"))) == 4
+    assert len(list(folder.glob("*.npy"))) == 5
 
 
 @pytest.mark.parametrize("name", ["photo.png", "manifest.json", "points.npy", ".hidden"])
@@ -170,7 +170,7 @@ def sound(tmp_path_factory):
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-@pytest.mark.parametrize("kind", ["manifest", *_arrays.DTYPES])
+@pytest.mark.parametrize("kind", ["manifest", "points", "labels", "table", "signatures", "removed"])
 def test_damage_is_refused_by_name(sound, folder, kind, damage, monkeypatch, two_stages):
     (path,) = shutil.copytree(sound, folder).glob(f"*{kind}.*")
     if DAMAGE[damage]:
@@ -199,10 +199,12 @@ def test_a_newer_format_is_refused_by_name(sound, folder):
 
 @pytest.fixture
 def outdated(folder, monkeypatch):
-    """An index whose signatures an earlier release made: of another width, and of no use now."""
+    """An index from a release with other signatures, another table, and no sketches."""
     with monkeypatch.context() as patch:
-        patch.setattr(_signatures, "VERSION", "earlier")
-        patch.setattr(_signatures, "sign", lambda shapes, _: np.zeros((len(shapes), 3), np.float32))
+        useless = _derived.Kind("earlier", lambda shapes, _: np.zeros((len(shapes), 3), np.float32))
+        patch.setitem(_derived.KINDS, "signatures", useless)
+        patch.setitem(_derived.KINDS, "forgotten", useless._replace(version="1"))
+        patch.delitem(_derived.KINDS, "sketches")
         ss.Index.create(folder, specimens(300)).remove("s7")
     return folder
 

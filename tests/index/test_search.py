@@ -38,8 +38,31 @@ def test_two_stages_describe_few_and_report_what_one_stage_does(make, two_stages
     assert (found[0].id, found[0].e_value) == ("s77", found[0].p_value * 900)
 
 
+def test_sketches_find_the_source_of_a_fragment(make, two_stages, described, simd_level):
+    index = make([*specimens(800), fragment(FLAG, 0.5).renamed("curve")])
+    for number in range(4):
+        arc = pose(fragment(specimen(number), 0.35, seed=number), mirror=number > 1, seed=number)
+        described.clear()
+        found = index.search(ss.Shape(arc.points[:: (-1) ** number], closed=False), 3)
+        assert (found[0].id, found[0].method.name) == (f"s{number}", "partial")
+        assert sum(described) < 500
+    assert index.search(index["curve"], 1)[0].id == "curve"
+
+
+def test_a_curve_that_lies_whole_on_nothing_is_held_against_every_shape(two_stages, described):
+    walk = np.random.default_rng(0).normal(size=(40, 2)).cumsum(axis=0)
+    ss.Index(specimens(400)).search(ss.Shape(walk, closed=False))
+    assert sum(described) > 400
+
+
+@pytest.mark.parametrize("points", [[(0, 0), (1, 0)], [(0, 0), (1, 0), (0, 1e-9), (1, 2e-9)]])
+def test_a_curve_with_no_shape_to_it_matches_nothing(two_stages, points):
+    found = ss.Index(specimens(400)).search(ss.Shape(points, closed=False))
+    assert (len(found), found[0].e_value > 1) == (10, True)
+
+
 def test_a_small_index_makes_no_signatures(monkeypatch):
-    monkeypatch.delattr("shapeseek.index._signatures.sign")
+    monkeypatch.delattr("shapeseek.index._derived.derive")
     assert ss.Index(specimens(300)).search(specimen(5), 1)[0].id == "s5"
 
 

@@ -44,8 +44,8 @@ def test_it_opens_whole(index):
 
 
 def test_it_is_searched_by_signature(index, two_stages, monkeypatch):
-    monkeypatch.setattr("shapeseek.index._search.SHORTEST", 2)
-    monkeypatch.setattr("shapeseek.index._search.SHORTLIST_A_HIT", 2)
+    monkeypatch.setattr("shapeseek.index._shortlists.SHORTEST", 2)
+    monkeypatch.setattr("shapeseek.index._shortlists.SHORTLIST_A_HIT", 2)
     for number in range(1, 20, 2):
         query = ss.datasets.pose(star(number), seed=number)
         assert index.search(query, 1, where={"odd": 1})[0].id == f"star-{number}"

@@ -15,11 +15,8 @@ from numpy.typing import NDArray
 from .._core import crc32
 from .._errors import ShapeError
 
-# Each kind of file, with the type of its elements.
-DTYPES = {"points": "<f8", "labels": "|u1", "table": "<u8", "signatures": "<f4", "removed": "<i8"}
-
 # Only files with such a name are ever deleted.
-NAME = re.compile(rf"[0-9a-f]{{16}}\.({'|'.join(DTYPES)})\.npy")
+NAME = re.compile(r"[0-9a-f]{16}\.[a-z]+\.npy")
 
 # Bytes before the data, a multiple of the cache line.
 HEADER = 128
@@ -35,6 +32,7 @@ class Entry(TypedDict):
     """What the manifest says of a file."""
 
     name: str
+    dtype: str
     shape: list[int]
     crc32: int
 
@@ -50,13 +48,9 @@ def header(dtype: str, shape: tuple[int, ...]) -> bytes:
     return (start + fields.encode()).ljust(HEADER - 1) + b"\n"
 
 
-def dtype_of(entry: Entry) -> str:
-    return DTYPES[entry["name"].split(".")[1]]
-
-
 def size(entry: Entry) -> int:
     """The bytes of a file."""
-    return HEADER + np.dtype(dtype_of(entry)).itemsize * math.prod(entry["shape"])
+    return HEADER + np.dtype(entry["dtype"]).itemsize * math.prod(entry["shape"])
 
 
 def sync(file: BinaryIO) -> None:
@@ -68,12 +62,13 @@ class ArrayWriter:
     """A new file under a name of its own, to which rows are appended."""
 
     def __init__(self, folder: Path, kind: str) -> None:
-        self._name, self._dtype = f"{os.urandom(8).hex()}.{kind}.npy", DTYPES[kind]
+        self._name, self._dtype = f"{os.urandom(8).hex()}.{kind}.npy", ""
         self._file = (folder / self._name).open("xb")
         self._file.seek(HEADER)
         self._shape, self._crc32 = [0], 0
 
     def append(self, rows: NDArray[Any]) -> None:
+        self._dtype = rows.dtype.newbyteorder("<").str
         data = np.ascontiguousarray(rows, self._dtype).reshape(-1).view(np.uint8)
         self._file.write(data.data)
         self._shape = [self._shape[0] + len(rows), *rows.shape[1:]]
@@ -84,7 +79,7 @@ class ArrayWriter:
         self._file.seek(0)
         self._file.write(header(self._dtype, tuple(self._shape)))
         self._file.flush()
-        return Entry(name=self._name, shape=self._shape, crc32=self._crc32)
+        return Entry(name=self._name, dtype=self._dtype, shape=self._shape, crc32=self._crc32)
 
     def __enter__(self) -> ArrayWriter:
         return self
@@ -112,7 +107,7 @@ class StoredArray:
         self.entry, self.path = entry, folder / entry["name"]
         if not NAME.fullmatch(entry["name"]):
             raise damaged(self.path, "an index has no file of this name")
-        dtype, shape, expected = dtype_of(entry), tuple(entry["shape"]), size(entry)
+        dtype, shape, expected = entry["dtype"], tuple(entry["shape"]), size(entry)
         with self.path.open("rb", buffering=0) as file:
             if (found := os.fstat(file.fileno()).st_size) != expected:
                 raise damaged(self.path, f"it has {found:,} bytes, not {expected:,}")

@@ -18,16 +18,17 @@ import numpy as np
 from .._errors import ShapeError
 from .._executor import Work
 from .._shape import Shape
-from . import _manifest, _signatures
+from . import _manifest
 from ._arrays import NAME, ArrayWriter, StoredArray, damaged, sync, write_array
+from ._derived import KINDS, Table, blocks, derive_each
 from ._manifest import DRAFT, LOCK, MANIFEST, Manifest, SegmentEntry, is_index
 from ._segment import FETCHED, Segment
 from ._store import Store
-from ._stored import Packed, SegmentWriter, StoredSegment
+from ._stored import Packed, SegmentWriter, StoredSegment, versioned
 from ._view import Address, Part, View
 
-# Signatures that a merge copies at a time.
-SIGNATURES_COPIED = 1 << 16
+# Rows of a derived table that a merge copies at a time.
+ROWS_COPIED = 1 << 15
 
 
 def load(address: Address, known: View | None = None) -> View:
@@ -37,10 +38,12 @@ def load(address: Address, known: View | None = None) -> View:
     if known.address and known.address.manifest["identity"] != manifest["identity"]:
         known = View()
     held = (part.segment for part in known.parts)
-    ready = {s.entry["signatures"]["name"]: s for s in held if isinstance(s, StoredSegment)}
+    ready = {s.entry["table"]["name"]: s for s in held if isinstance(s, StoredSegment)}
     parts = []
     for entry in manifest["segments"]:
-        segment = ready.get(entry["signatures"]["name"]) or StoredSegment(folder, entry)
+        segment = ready.get(entry["table"]["name"])
+        if segment is None or segment.entry["derived"] != entry["derived"]:
+            segment = StoredSegment(folder, entry)
         if removed := entry.get("removed"):
             parts.append(Part(segment, StoredArray(folder, removed).whole().copy(), removed))
         else:
@@ -105,13 +108,14 @@ class Folder(Store):
 
             def written() -> Iterator[list[Shape]]:
                 serial = first_serial
-                for block in _signatures.blocks(shapes):
+                for block in blocks(shapes):
                     writer.append(Packed.of(block, serial + np.arange(len(block), dtype=np.uint64)))
                     serial += len(block)
                     yield block
 
-            for signatures in _signatures.sign_each(written(), work):
-                writer.signatures.append(signatures)
+            for tables in derive_each(list(writer.derived), written(), work):
+                for file, table in zip(writer.derived.values(), tables, strict=True):
+                    file.append(table)
             return writer.finish()
 
     def merge(self, parts: Sequence[Part], work: Work) -> Segment:
@@ -119,13 +123,11 @@ class Folder(Store):
             for part in parts:
                 for packed in _packed(part):
                     writer.append(packed)
-            View(tuple(parts)).sign(work)
-            for part in parts:
-                signatures, rows = part.segment.signatures(work), part.rows
-                for first in range(0, len(rows), SIGNATURES_COPIED):
-                    writer.signatures.append(signatures[rows[first : first + SIGNATURES_COPIED]])
-                    if isinstance(part.segment, StoredSegment):
-                        part.segment.release()
+            for kind, file in writer.derived.items():
+                View(tuple(parts)).derive(kind, work)
+                for part in parts:
+                    for table in _derived(part, kind):
+                        file.append(table)
             return writer.finish()
 
     def commit(self, view: View) -> View:
@@ -144,10 +146,10 @@ class Folder(Store):
         _manifest.write(self.path, manifest)
         return committed
 
-    def keep_signatures(self, view: View) -> None:
+    def keep_derived(self, view: View) -> None:
         # A search must not fail, or wait, because it cannot write.
         with suppress(OSError, ShapeError), self.writing(view, wait=False) as latest:
-            if any(_has_new_signatures(part.segment) for part in latest.parts):
+            if any(_rebuilt(part.segment) for part in latest.parts):
                 self.commit(latest)
 
     def _entry(self, part: Part) -> SegmentEntry:
@@ -157,11 +159,9 @@ class Folder(Store):
         entry.pop("removed", None)
         if len(part.removed):
             entry["removed"] = part.entry or write_array(self.path, "removed", part.removed)
-        if _has_new_signatures(part.segment):
-            entry["signatures"] = write_array(
-                self.path, "signatures", part.segment.signatures(Work())
-            )
-            entry["signature_version"] = _signatures.VERSION
+        for kind in _rebuilt(part.segment):
+            file = write_array(self.path, kind, part.segment.derived(kind, Work()))
+            entry["derived"] = {**entry["derived"], kind: versioned(kind, file)}
         return entry
 
     @contextmanager
@@ -223,5 +223,15 @@ def _packed(part: Part) -> Iterator[Packed]:
         yield Packed.of(segment.shapes(block), segment.serials[block])
 
 
-def _has_new_signatures(segment: Segment) -> bool:
-    return isinstance(segment, StoredSegment) and segment.is_signed and not segment.is_current
+def _derived(part: Part, kind: str) -> Iterator[Table]:
+    table, rows = part.segment.derived(kind, Work()), part.rows
+    for first in range(0, len(rows), ROWS_COPIED):
+        yield table[rows[first : first + ROWS_COPIED]]
+        if isinstance(part.segment, StoredSegment):
+            part.segment.release()
+
+
+def _rebuilt(segment: Segment) -> list[str]:
+    """The tables that have been worked out anew, and are not yet in files."""
+    assert isinstance(segment, StoredSegment)
+    return [kind for kind in KINDS if segment.has(kind) and not segment.stores(kind)]

@@ -18,7 +18,7 @@ from .._results import Matches
 from .._shape import Shape
 from ..io import Source, read, read_one
 from ..methods import Method
-from . import _manifest, _matching
+from . import _manifest, _matching, _search
 from ._folder import Folder
 from ._intake import Intake
 from ._selection import Where
@@ -343,7 +343,7 @@ class Index:
         """
         k, view, work = whole_number("k", k, 1), self._view, Work(threads, progress, executor)
         shapes = read(queries, numbered=False, threads=threads)
-        search = _matching.plan(
+        plan = _matching.planned(
             view,
             shapes,
             k,
@@ -355,9 +355,9 @@ class Index:
             exhaustive=exhaustive,
             own_background=background is None,
         )
-        if search.uses_signatures and view.sign(work):
-            self._store.keep_signatures(view)
-        return _matching.matches(search, shapes, rerank, background, work)
+        if _search.prepare(plan, (shape.closed for shape in shapes), work):
+            self._store.keep_derived(view)
+        return _matching.matches(plan, shapes, rerank, background, work)
 
 
 def view_of(shapes: Source, threads: int | None) -> View:

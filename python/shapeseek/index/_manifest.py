@@ -17,12 +17,15 @@ DRAFT = "shapeseek.draft"
 LOCK = "shapeseek.lock"
 
 
+class DerivedEntry(Entry):
+    version: str
+
+
 class SegmentEntry(TypedDict):
     points: Entry
     labels: Entry
     table: Entry
-    signatures: Entry
-    signature_version: str
+    derived: dict[str, DerivedEntry]
     removed: NotRequired[Entry]
 
 
@@ -85,8 +88,13 @@ def write(folder: Path, manifest: Manifest) -> None:
 
 def files(manifest: Manifest) -> dict[str, int]:
     """The names of the files that a manifest needs, with their sizes."""
-    entries = (entry for segment in manifest["segments"] for entry in segment.values())
-    return {e["name"]: size(cast(Entry, e)) for e in entries if isinstance(e, dict)}
+    entries: list[Entry] = []
+    for segment in manifest["segments"]:
+        entries += segment["points"], segment["labels"], segment["table"]
+        entries += segment["derived"].values()
+        if "removed" in segment:
+            entries.append(segment["removed"])
+    return {entry["name"]: size(entry) for entry in entries}
 
 
 def sync_folder(folder: Path) -> None:

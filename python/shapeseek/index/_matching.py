@@ -15,15 +15,14 @@ from .._results import Match, Matches
 from .._shape import Shape
 from ..io import Source
 from ..methods import Method, resolve
-from . import _selection
-from ._order import Order
-from ._search import Found, Search
+from . import _search, _selection
+from ._plan import Found, Plan
 from ._selection import Where
 from ._tiles import Scores
 from ._view import NO_ROWS, View
 
 
-def plan(
+def planned(
     view: View,
     queries: Sequence[Shape],
     k: int,
@@ -35,7 +34,7 @@ def plan(
     rerank: str | None,
     exhaustive: bool,
     own_background: bool,
-) -> Search:
+) -> Plan:
     """A filtered search is that of an index of only the shapes that pass."""
     _reranking.check(rerank)
     mask = None if where is None else _selection.allowed(view, where)
@@ -47,24 +46,24 @@ def plan(
         sample = view.sample if mask is None else view.sample_among(mask)
     depth = 0 if rerank is None else max(_reranking.DEPTH, k)
     k, comparison = min(k, max(len(rows), 1)), Comparison(chosen, freedom)
-    return Search(view, comparison, rows, k, bool(exhaustive), group, depth, sample)
+    return Plan(view, comparison, rows, k, bool(exhaustive), group, depth, sample)
 
 
 def matches(
-    search: Search, queries: list[Shape], rerank: str | None, background: Source | None, work: Work
+    plan: Plan, queries: list[Shape], rerank: str | None, background: Source | None, work: Work
 ) -> list[Matches]:
-    comparison = replace(search.comparison, threads=work.threads)
+    comparison = replace(plan.comparison, threads=work.threads)
     given = None
-    if not len(search.sample):
+    if not len(plan.sample):
         given = Chance.measure(comparison, comparison.describe(queries), background)
     results = []
-    for place, found in enumerate(search.run(queries, len(queries), work)):
+    for place, found in enumerate(_search.run(plan, queries, len(queries), work)):
         query, new = queries[place], None
         chance = Chance.fit(found.sample, "index") if given is None else given[place]
         if rerank is not None and len(found.rows):
-            found, new = _reranked(search, comparison, query, found, rerank)
-        hits = list(zip(search.view.shapes(found.rows), found.scores.tolist(), strict=True))
-        scored = Match._scored(query, hits, comparison, chance, searched=len(search.rows))
+            found, new = _reranked(plan, comparison, query, found, rerank)
+        hits = list(zip(plan.view.shapes(found.rows), found.scores.tolist(), strict=True))
+        scored = Match._scored(query, hits, comparison, chance, searched=len(plan.rows))
         if new is not None:
             pairs = zip(scored, new.tolist(), strict=True)
             scored = [replace(match, rerank_score=score) for match, score in pairs]
@@ -73,17 +72,17 @@ def matches(
 
 
 def _reranked(
-    search: Search, comparison: Comparison, query: Shape, found: Found, name: str
+    plan: Plan, comparison: Comparison, query: Shape, found: Found, name: str
 ) -> tuple[Found, Scores]:
     """The hits by their new scores, which come from the pairs among the query and its shortlist."""
     rising = np.sort(found.rows)
 
     def matrix(comparison: Comparison) -> Scores:
         best_first = rising.searchsorted(found.rows).tolist()
-        shortlist = search.view.described(comparison, rising).take(best_first)
+        shortlist = plan.view.described(comparison, rising).take(best_first)
         engine = comparison.method._engine
         return comparison.matrix(engine.join([comparison.describe([query]), shortlist]))
 
     new = _reranking.reranked(name, comparison, matrix, row=0)[1:]
-    places = Order(search.view, found.rows, -new, search.groups).leaders(search.k)
+    places = plan.order(found.rows, -new).leaders(plan.k)
     return Found(found.rows[places], found.scores[places], found.sample), new[places]

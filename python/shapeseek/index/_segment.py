@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from .._background import sample_key
 from .._executor import Work
 from .._shape import Shape
-from . import _signatures
+from ._derived import Table, blocks, derive_each
 
 Rows: TypeAlias = NDArray[np.intp]
 Numbers: TypeAlias = NDArray[np.uint64]
@@ -65,8 +65,8 @@ class Segment(ABC):
 
     def __init__(self) -> None:
         self._columns: dict[str, Column] = {}
-        self._computed: NDArray[np.float32] | None = None
-        self._signing = threading.Lock()
+        self._computed: dict[str, Table] = {}
+        self._deriving = threading.Lock()
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -102,25 +102,24 @@ class Segment(ABC):
     @abstractmethod
     def metas(self) -> Iterator[Mapping[str, Any]]: ...
 
-    @property
-    def is_signed(self) -> bool:
-        """Whether `signatures` has nothing to work out."""
-        return self._computed is not None
+    def has(self, kind: str) -> bool:
+        """Whether `derived` has nothing to work out."""
+        return kind in self._computed
 
-    def signatures(
-        self, work: Work, advance: Callable[[int], object] = lambda shapes: None
-    ) -> NDArray[np.float32]:
-        """A row for each shape, worked out on first use."""
-        with self._signing:
-            if self._computed is None:
+    def derived(
+        self, kind: str, work: Work, advance: Callable[[int], object] = lambda shapes: None
+    ) -> Table:
+        """A table with a row for each shape, worked out on first use."""
+        with self._deriving:
+            if kind not in self._computed:
                 steps = np.split(np.arange(len(self)), range(FETCHED, len(self), FETCHED))
                 shapes = (shape for rows in steps for shape in self.outlines(rows))
                 parts = []
-                for part in _signatures.sign_each(_signatures.blocks(shapes), work):
+                for (part,) in derive_each([kind], blocks(shapes), work):
                     parts.append(part)
                     advance(len(part))
-                self._computed = np.concatenate(parts)
-            return self._computed
+                self._computed[kind] = np.concatenate(parts)
+            return self._computed[kind]
 
     @cached_property
     def open_rows(self) -> Rows:
@@ -144,10 +143,10 @@ class Segment(ABC):
 
 class MemorySegment(Segment):
     def __init__(
-        self, shapes: list[Shape], serials: Numbers, signatures: NDArray[np.float32] | None = None
+        self, shapes: list[Shape], serials: Numbers, derived: Mapping[str, Table] | None = None
     ) -> None:
         super().__init__()
-        self._shapes, self._serials, self._computed = shapes, serials, signatures
+        self._shapes, self._serials, self._computed = shapes, serials, dict(derived or {})
 
     def __len__(self) -> int:
         return len(self._shapes)

@@ -13,6 +13,7 @@ import numpy as np
 from .._errors import ShapeError
 from .._executor import Work
 from .._shape import Shape
+from ._derived import KINDS
 from ._intake import Intake
 from ._segment import MemorySegment, Segment
 from ._view import Part, View
@@ -50,8 +51,8 @@ class Store(ABC):
         """The latest view, which other processes may have changed."""
         return view
 
-    def keep_signatures(self, view: View) -> None:  # noqa: B027
-        """Spare later readers working out the signatures that `view` has had to."""
+    def keep_derived(self, view: View) -> None:  # noqa: B027
+        """Spare later readers working out the tables that `view` has had to."""
 
     def added(self, view: View, intake: Intake, work: Work) -> View:
         with self.writing(view) as view:
@@ -109,7 +110,7 @@ def _runs(parts: Iterable[Part]) -> list[list[Part]]:
 
 
 class Memory(Store):
-    """Signatures are left until a search needs them, which that of a small index never does."""
+    """Derived tables are left until a search needs them, which that of a small index never does."""
 
     def writing(self, view: View) -> AbstractContextManager[View]:
         return nullcontext(view)
@@ -118,14 +119,17 @@ class Memory(Store):
         listed = list(shapes)
         segment = MemorySegment(listed, first_serial + np.arange(len(listed), dtype=np.uint64))
         if work.executor is not None:  # a later search may not have it
-            segment.signatures(work)
+            for kind in KINDS:
+                segment.derived(kind, work)
         return segment
 
     def merge(self, parts: Sequence[Part], work: Work) -> Segment:
         pieces = [(part.segment, part.rows) for part in parts]
         shapes = [shape for segment, rows in pieces for shape in segment.shapes(rows)]
         serials = np.concatenate([segment.serials[rows] for segment, rows in pieces])
-        if not any(segment.is_signed for segment, _ in pieces):
-            return MemorySegment(shapes, serials)
-        signatures = np.concatenate([segment.signatures(work)[rows] for segment, rows in pieces])
-        return MemorySegment(shapes, serials, signatures)
+        derived = {
+            kind: np.concatenate([segment.derived(kind, work)[rows] for segment, rows in pieces])
+            for kind in KINDS
+            if any(segment.has(kind) for segment, _ in pieces)
+        }
+        return MemorySegment(shapes, serials, derived)

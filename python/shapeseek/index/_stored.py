@@ -1,4 +1,4 @@
-"""A segment in four files. `docs/index.md` describes them."""
+"""A segment in files. `docs/index.md` describes them."""
 
 from __future__ import annotations
 
@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from .._executor import Work
 from .._shape import Shape
-from . import _labels, _signatures
-from ._arrays import ArrayWriter, StoredArray, damaged, write_array
-from ._manifest import SegmentEntry
+from . import _labels
+from ._arrays import ArrayWriter, Entry, StoredArray, damaged, write_array
+from ._derived import KINDS, Table
+from ._manifest import DerivedEntry, SegmentEntry
 from ._segment import FETCHED, OPEN, Y_FLAGS, Numbers, Rows, Segment, flags_of, keys_of
 
 # The rows of a table, which has a column for each shape. The last two are in the order of the keys.
@@ -46,13 +47,17 @@ class Packed(NamedTuple):
         return cls(np.concatenate(outlines), np.frombuffer(b"".join(labels), np.uint8), table)
 
 
+def versioned(kind: str, entry: Entry) -> DerivedEntry:
+    return DerivedEntry(**entry, version=KINDS[kind].version)
+
+
 class SegmentWriter:
-    """The files of a new segment. Shapes and signatures are appended in step or in turn."""
+    """The files of a new segment. Shapes and derived rows are appended in step or in turn."""
 
     def __init__(self, folder: Path, open: Callable[[str], ArrayWriter]) -> None:
         self._folder = folder
         self._points, self._labels = open("points"), open("labels")
-        self.signatures = open("signatures")
+        self.derived = {kind: open(kind) for kind in KINDS}
         self._tables: list[Numbers] = []
 
     def append(self, packed: Packed) -> None:
@@ -70,8 +75,7 @@ class SegmentWriter:
             points=self._points.finish(),
             labels=self._labels.finish(),
             table=write_array(self._folder, "table", table),
-            signatures=self.signatures.finish(),
-            signature_version=_signatures.VERSION,
+            derived={kind: versioned(kind, file.finish()) for kind, file in self.derived.items()},
         )
         return StoredSegment(self._folder, entry)
 
@@ -85,8 +89,8 @@ class StoredSegment(Segment):
         self._points = StoredArray(folder, entry["points"])
         self._labels = StoredArray(folder, entry["labels"])
         self._table = StoredArray(folder, entry["table"])
-        self._signatures = StoredArray(folder, entry["signatures"])
-        self._files = self._points, self._labels, self._table, self._signatures
+        self._derived = {kind: StoredArray(folder, e) for kind, e in entry["derived"].items()}
+        self._files = self._points, self._labels, self._table, *self._derived.values()
 
     def __len__(self) -> int:
         return self.entry["table"]["shape"][1]
@@ -142,19 +146,20 @@ class StoredSegment(Segment):
             yield from (meta for _, meta in _labels.decode(lines[start:end].tobytes()))
             start = end
 
-    @property
-    def is_current(self) -> bool:
-        """Whether the stored signatures are the ones that this release would work out."""
-        return self.entry["signature_version"] == _signatures.VERSION
+    def stores(self, kind: str) -> bool:
+        """Whether the files hold the table that this release would work out."""
+        stored = self.entry["derived"].get(kind)
+        return stored is not None and stored["version"] == KINDS[kind].version
 
-    @property
-    def is_signed(self) -> bool:
-        return self.is_current or super().is_signed
+    def has(self, kind: str) -> bool:
+        return self.stores(kind) or super().has(kind)
 
-    def signatures(
-        self, work: Work, advance: Callable[[int], object] = lambda shapes: None
-    ) -> NDArray[np.float32]:
-        return self._signatures.whole() if self.is_current else super().signatures(work, advance)
+    def derived(
+        self, kind: str, work: Work, advance: Callable[[int], object] = lambda shapes: None
+    ) -> Table:
+        if self.stores(kind):
+            return self._derived[kind].whole()
+        return super().derived(kind, work, advance)
 
     def verify(self) -> None:
         for file in self._files:

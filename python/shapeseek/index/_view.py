@@ -146,20 +146,20 @@ class View:
             evict=evict,
         )
 
-    def sign(self, work: Work) -> bool:
-        """Work out the signatures that are missing, and tell whether any were."""
-        unsigned = [part.segment for part in self.parts if not part.segment.is_signed]
-        done, total = 0, sum(map(len, unsigned))
-        with reporter(work.progress if unsigned else None, "indexing") as report:
+    def derive(self, kind: str, work: Work) -> bool:
+        """Work out a table for the segments that lack it, and tell whether any did."""
+        lacking = [part.segment for part in self.parts if not part.segment.has(kind)]
+        done, total = 0, sum(map(len, lacking))
+        with reporter(work.progress if lacking else None, "indexing") as report:
 
             def advance(shapes: int) -> None:
                 nonlocal done
                 done += shapes
                 report(done, total)
 
-            for segment in unsigned:
-                segment.signatures(work, advance)
-        return bool(unsigned)
+            for segment in lacking:
+                segment.derived(kind, work, advance)
+        return bool(lacking)
 
     def _each(self, rows: Rows, fetch: Callable[[Segment, Rows], list[Item]]) -> Iterator[Item]:
         for first in range(0, len(rows), FETCHED):

@@ -43,6 +43,11 @@ class Method(ABC):
         return 3_000
 
     @property
+    def _sketches_from(self) -> float:
+        """A search of this many shapes for an open curve takes its shortlist from sketches."""
+        return math.inf
+
+    @property
     def _description_bytes(self) -> int:
         """About how much memory one description takes, which bounds how many are cached."""
         return 40_000

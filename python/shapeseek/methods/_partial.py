@@ -53,6 +53,11 @@ class Partial(Method):
         return math.inf
 
     @property
+    def _sketches_from(self) -> float:
+        """Never above the default resolution, which sketches cannot follow."""
+        return 5_000 if self.points <= Partial.points else math.inf
+
+    @property
     def _description_bytes(self) -> int:
         return BYTES_A_POINT * self.points
 

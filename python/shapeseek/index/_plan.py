@@ -1,0 +1,96 @@
+"""What one search is to find, and the steps that every way of finding it shares."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .._comparison import Comparison
+from .._executor import Work
+from . import _selection
+from ._order import Order
+from ._segment import Rows
+from ._tiles import Loose, Portion, Scores, Tiling
+from ._view import NO_ROWS, View
+
+# With groups, a shortlist also has this many members of each of the nearest groups.
+MEMBERS = 4
+
+
+class Found(NamedTuple):
+    """Rows and their scores, best first, and the scores of the background sample."""
+
+    rows: Rows
+    scores: Scores
+    sample: Scores
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One search, for any number of queries.
+
+    Attributes
+    ----------
+    rows, sample
+        The rising rows to search, and those of them that must be scored for the background.
+    group
+        The key of the metadata whose values each get one hit.
+    depth
+        How many of the best rows to return besides the `k` hits, for re-ranking.
+    """
+
+    view: View
+    comparison: Comparison
+    rows: Rows
+    k: int
+    exhaustive: bool = False
+    group: str | None = None
+    depth: int = 0
+    sample: Rows = field(default_factory=NO_ROWS.copy)
+
+    @cached_property
+    def groups(self) -> Rows | None:
+        return None if self.group is None else _selection.groups(self.view, self.group)
+
+    @cached_property
+    def curves(self) -> int:
+        """How many of the rows are open curves."""
+        return int(np.isin(self.view.open_rows, self.rows).sum()) if self.view.any_open else 0
+
+    def order(self, rows: Rows, costs: Scores) -> Order:
+        return Order(self.view, rows, costs, self.groups)
+
+    def shortlist(self, order: Order, size: int) -> Rows:
+        """The rising rows to score, from an order of all the rows."""
+        places = order.first(size)
+        if self.groups is not None:
+            places = np.append(places, order.leaders(max(size // MEMBERS, self.k), MEMBERS))
+        return np.union1d(self.rows[places], self.sample)
+
+    def scores(
+        self,
+        probe: Loose,
+        rows: Rows,
+        threads: int | None,
+        *,
+        screen: bool = False,
+        **freedom: bool,
+    ) -> Scores:
+        """One query's scores against rising rows, with some of its freedom changed."""
+        comparison = replace(self.comparison, freedom=self.comparison.freedom._replace(**freedom))
+        tiling = Tiling(comparison, probe, Portion(self.view, rows), Work(threads), screen)
+        return tiling.matrix().ravel()
+
+    @property
+    def screened(self) -> int:
+        """How many rows must pass the method's own cheaper pass."""
+        return self.comparison.method._engine.shortlist(max(self.k, self.depth), len(self.rows))
+
+    def found(self, rows: Rows, scores: Scores) -> Found:
+        order = self.order(rows, -scores)
+        best, hits = order.first(self.depth), order.leaders(self.k)
+        places = np.append(best, hits[~np.isin(hits, best)]) if len(best) else hits
+        return Found(rows[places], scores[places], scores[rows.searchsorted(self.sample)])
