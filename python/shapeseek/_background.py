@@ -21,8 +21,8 @@ from .stats import Gumbel, fit_gumbel
 # An index of this many shapes is its own background; a smaller one uses generated decoys.
 OWN_BACKGROUND = 50
 
-# The most shapes that are scored for a fit. Its error shrinks with the square root of this.
-SAMPLE = 256
+# The most shapes that are scored for a fit. Twice as many calibrate no better.
+SAMPLE = 128
 
 # Fewer shapes than this say nothing about chance.
 FEWEST = 10

@@ -1,6 +1,7 @@
 """The `rerank=` option of `pairwise` and `search`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,4 +30,6 @@ def reranked(
     """New scores for a collection, or for one row of it. `matrix` scores all of its pairs."""
     from . import rerank
 
-    return np.asarray(getattr(rerank, name)(matrix(comparison), row=row), np.float32)
+    views = comparison.method._views if name == "diffusion" else ()
+    scores = [matrix(replace(comparison, method=method)) for method in (*views, comparison.method)]
+    return np.asarray(getattr(rerank, name)(scores if views else scores[0], row=row), np.float32)

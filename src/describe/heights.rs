@@ -1,9 +1,15 @@
 //! Height functions (Wang, Bai, You, Liu and Latecki, 2012): how far the other points lie from
 //! the tangent at each point, averaged over groups of neighbours.
 
+use std::f64::consts::TAU;
+
 use crate::geometry::{Point, Samples};
 
-/// A row for each of `groups`, a column for each point, each row scaled to reach 1 or -1.
+/// A near group is scaled as if it reached at least this many times its height on a circle of
+/// the same length. Without that, the least dent in a round shape would count like a corner.
+const LEAST_HEIGHT: f64 = 5.0;
+
+/// A row for each of `groups`, a column for each point, each row scaled by its largest size.
 ///
 /// The groups run round the outline from the point. Their bounds are at the power `crowding` of
 /// even shares, so that near groups are smaller.
@@ -14,6 +20,7 @@ pub fn heights(
     crowding: f64,
 ) -> Vec<Vec<f32>> {
     let n = samples.points.len();
+    let radius = samples.lengths().iter().sum::<f64>() / TAU;
     // The mean of a run of points is a difference of running sums.
     let mut sums = vec![Point::default(); 2 * n + 1];
     for (i, &point) in samples.points.iter().cycle().take(2 * n).enumerate() {
@@ -35,8 +42,11 @@ pub fn heights(
             .zip(means)
             .map(|((&point, tangent), mean)| tangent.cross(mean - point) as f32)
             .collect();
-        let largest = row.iter().fold(1e-6_f32, |most, height| most.max(height.abs()));
-        row.iter_mut().for_each(|height| *height /= largest);
+        let largest = row.iter().fold(0.0_f32, |most, height| most.max(height.abs()));
+        let away = (from + to - 1.0) / 2.0 / n as f64;
+        let least = LEAST_HEIGHT * radius * (1.0 - (TAU * away).cos()) * (1.0 - 2.0 * away).powi(4);
+        let unit = 1.0 / largest.hypot(least as f32).max(1e-6);
+        row.iter_mut().for_each(|height| *height *= unit);
         row
     };
     (0..groups).map(row).collect()

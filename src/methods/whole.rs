@@ -15,13 +15,15 @@ use crate::vectorized;
 
 const _: () = assert!(POINTS == crate::describe::views::POINTS);
 
-/// For each view: the complexity that is added to both shapes' own, what its distance is
+/// For each view: the least that the two shapes' complexities count as, what its distance is
 /// multiplied by, and its share in the sum. `benches/fit_whole.py` fits them.
-const FUSION: [[f32; 3]; 4] =
-    [[128.0, 4.54, 0.044], [80.0, 5.37, 0.045], [413.0, 12.8, 0.021], [322.0, 9.05, 0.041]];
+const FUSION: [[f32; 3]; 4] = [[280.0, 4.5, 0.0369], [297.0, 13.9, 0.102], [302.0, 7.88, 0.0212], [302.0, 6.02, 0.0265]];
 
 /// The weights of the margin's roughness at its two scales.
-const MARGIN: [f32; 2] = [0.179, 0.113];
+const MARGIN: [f32; 2] = [0.24, 0.124];
+
+/// Distances well under this are what sampling alone causes, and cost next to nothing.
+const ROUNDING: f32 = 0.05;
 
 /// With rotation forbidden, the gain of the two channels that hold the tangent. At 30 degrees
 /// they cost as much as the shapes of relatives do.
@@ -163,7 +165,7 @@ impl Whole {
 
     fn view_distance(evidence: &Evidence, view: View) -> f32 {
         let [floor, gain, _] = FUSION[view as usize];
-        gain * evidence.costs[view as usize] / (floor + evidence.complexities[view as usize])
+        gain * evidence.costs[view as usize] / floor.hypot(evidence.complexities[view as usize])
     }
 
     fn distance(&self, evidence: &Evidence) -> f32 {
@@ -180,7 +182,7 @@ impl Whole {
     /// The flip that brings the query nearest, with its evidence and its score.
     fn best(&self, query: &Query, target: &Description) -> (usize, Evidence, f32) {
         let scored = self.weigh(query, target).into_iter().enumerate().map(|(flip, evidence)| {
-            let score = (-self.distance(&evidence)).exp()
+            let score = (ROUNDING - self.distance(&evidence).hypot(ROUNDING)).exp()
                 * query.freedom.size_factor(query.size, target.size);
             (flip, evidence, score)
         });

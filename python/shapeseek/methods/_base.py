@@ -53,6 +53,11 @@ class Method(ABC):
         return 40_000
 
     @property
+    def _views(self) -> tuple["Method", ...]:
+        """Methods that each give one ingredient of this one's score, for diffusion to join."""
+        return ()
+
+    @property
     def _engine(self) -> _core.Engine:
         return _engine_of(self)
 

@@ -1,6 +1,6 @@
 """The parameters of the default for complete outlines."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .. import _core
 from .._arguments import choice
@@ -41,6 +41,10 @@ class Whole(Method):
     @property
     def _description_bytes(self) -> int:
         return 2_100 * len(self.views)
+
+    @property
+    def _views(self) -> tuple[Method, ...]:
+        return tuple(replace(self, views=(view,)) for view in self.views if len(self.views) > 1)
 
     def _build(self) -> _core.Engine:
         return _core.whole_engine([VIEWS.index(view) for view in self.views], bool(self.margin))

@@ -51,7 +51,7 @@ class Outline:
         return np.asarray(np.interp(wrapped, self.positions, self.vertices))
 
     def start(self, direction: float) -> float:
-        """The vertex furthest from the centre; ties go by what lies around it, then by x and y."""
+        """The tip furthest from the centre; ties go by what lies around it, then by x and y."""
 
         def radius(ways: tuple[float, ...], tied: NDArray[np.intp]) -> Reals:
             return np.asarray(abs(self.at(self.positions[tied, None] + ways)).sum(axis=1))
@@ -63,7 +63,12 @@ class Outline:
         tied = np.arange(len(self.vertices) - 1)
         for key in keys:
             tied = tied[key(tied) >= key(tied).max() - 1e-5]
-        return float(self.positions[tied[0]])
+        at, shares = float(self.positions[tied[0]]), np.arange(-20, 21) / 21
+        for _ in range(3):  # to the middle of the tip
+            radii = abs(self.at(at + 0.04 * shares))
+            weights = (1 - shares**2) * np.maximum(0, 1 + (radii - radii[20]) / 0.02)
+            at += 0.04 * np.average(shares, weights=weights)
+        return at
 
     def unsmoothed(self, count: int) -> Points:
         """Evenly spaced points; counter-clockwise from the start, if the outline is closed."""
