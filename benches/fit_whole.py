@@ -15,15 +15,15 @@ from shapeseek import _core
 SETS = {
     "mpeg7": (2.0, slice(-12, None), slice(12, 36, 8)),
     "kimia99": (6.0, slice(-4, None), slice(8)),
-    "hearts": (0.3, slice(4), slice(4)),
+    "hearts": (1.0, slice(4), slice(4)),
     "otoliths": (0.3, slice(4), slice(4)),
     "fishes": (2.0, slice(4), slice(4)),
 }
 
 # Floors, gains and shares of the four views, then the margin's weights. The fit is held near
 # these, and above all the floors: low ones make round shapes fussy, which no set here shows.
-START = np.log([300] * 4 + [4.5, 5.5, 9, 6] + [0.04] * 4 + [0.15, 0.1])
-STIFFNESS = np.array([0.2] * 4 + [1.0] + [0.002] * 9)
+START = np.log([250, 250, 350, 330] + [4.5, 5.6, 9, 6.3] + [0.04] * 4 + [0.18, 0.11])
+STIFFNESS = np.array([0.2] * 4 + [1.0] + [0.1] * 3 + [0.005] * 6)
 
 # How sharply a triple's loss turns from 0 to 1 with the ratio of its two distances.
 SHARPNESS = 25

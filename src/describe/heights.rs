@@ -7,7 +7,7 @@ use crate::geometry::{Point, Samples};
 
 /// A near group is scaled as if it reached at least this many times its height on a circle of
 /// the same length. Without that, the least dent in a round shape would count like a corner.
-const LEAST_HEIGHT: f64 = 5.0;
+const LEAST_HEIGHT: f64 = 2.5;
 
 /// A row for each of `groups`, a column for each point, each row scaled by its largest size.
 ///

@@ -17,10 +17,11 @@ const BASE: usize = 384;
 const BRIDGED: usize = 192;
 
 /// Gaussians, as shares of the length: the finest detail that the margin sees, what a view sees,
-/// and what counts as a bend.
+/// what counts as a bend, and what is left of the core.
 const FINE_SMOOTHING: f64 = 0.002;
 const VIEW_SMOOTHING: f64 = 0.0035;
 const BEND_SMOOTHING: f64 = 0.0045;
+const CORE_SMOOTHING: f64 = 0.01;
 
 /// Widths, in square roots of the area. Wider ones forgive more, and make more shapes alike.
 const CORE_LIMBS: f64 = 0.15;
@@ -81,12 +82,13 @@ impl Base {
 
     pub fn samples(&self, view: View) -> Samples {
         let coarse = || self.even.resampled(BRIDGED);
-        let finish = |samples: Samples| samples.smoothed(VIEW_SMOOTHING).resampled(POINTS);
+        let finish = |samples: Samples, smoothing| samples.smoothed(smoothing).resampled(POINTS);
         match view {
             View::Plain => self.smooth.resampled(POINTS),
-            View::Core => finish(coarse().bridged(Narrow::Limbs, CORE_LIMBS)),
+            View::Core => finish(coarse().bridged(Narrow::Limbs, CORE_LIMBS), CORE_SMOOTHING),
             View::Body => finish(
                 coarse().bridged(Narrow::Cracks, BODY_CRACKS).bridged(Narrow::Limbs, BODY_LIMBS),
+                VIEW_SMOOTHING,
             ),
             View::Bends => self.drawn_to_bends(),
         }
@@ -95,9 +97,9 @@ impl Base {
     pub fn see(&self, view: View) -> Seen {
         let samples = self.samples(view);
         let tangents = samples.tangents();
-        let channels = match view {
+        let mut channels = match view {
             View::Plain => {
-                let mut channels = weighted(heights(&samples, &tangents, 8, 1.7), |_| 38.0);
+                let mut channels = weighted(heights(&samples, &tangents, 8, 1.7), |_| 46.0);
                 channels.extend(widths(&samples, &tangents));
                 channels
             }
@@ -112,6 +114,9 @@ impl Base {
                 contexts.columns().into_iter().map(|bin| bin.iter().map(root).collect()).collect()
             }
         };
+        if matches!(view, View::Body | View::Bends) {
+            channels.iter_mut().for_each(|channel| blur(channel));
+        }
         Seen { samples, tangents, channels }
     }
 
@@ -152,6 +157,14 @@ fn bends(samples: &Samples) -> Vec<f64> {
     let mut bends = along_edges(&directions, true, |a, b| (b - a).length());
     bends.rotate_right(1);
     bends
+}
+
+/// Shares each value with its neighbours, so that it matters less where the points happen to fall.
+fn blur(values: &mut [f32]) {
+    let around = [&values[POINTS - 1..], values, &values[..1]].concat();
+    for (value, near) in values.iter_mut().zip(around.windows(3)) {
+        *value = 0.6 * near[1] + 0.2 * (near[0] + near[2]);
+    }
 }
 
 fn weighted(mut rows: Vec<Vec<f32>>, gain: impl Fn(usize) -> f32) -> Vec<Vec<f32>> {

@@ -17,10 +17,10 @@ const _: () = assert!(POINTS == crate::describe::views::POINTS);
 
 /// For each view: the least that the two shapes' complexities count as, what its distance is
 /// multiplied by, and its share in the sum. `benches/fit_whole.py` fits them.
-const FUSION: [[f32; 3]; 4] = [[280.0, 4.5, 0.0369], [297.0, 13.9, 0.102], [302.0, 7.88, 0.0212], [302.0, 6.02, 0.0265]];
+const FUSION: [[f32; 3]; 4] = [[252.0, 4.4, 0.0479], [237.0, 6.0, 0.0492], [356.0, 9.25, 0.0261], [321.0, 7.08, 0.0335]];
 
 /// The weights of the margin's roughness at its two scales.
-const MARGIN: [f32; 2] = [0.24, 0.124];
+const MARGIN: [f32; 2] = [0.158, 0.113];
 
 /// Distances well under this are what sampling alone causes, and cost next to nothing.
 const ROUNDING: f32 = 0.05;

@@ -66,7 +66,7 @@ class Outline:
         at, shares = float(self.positions[tied[0]]), np.arange(-20, 21) / 21
         for _ in range(3):  # to the middle of the tip
             radii = abs(self.at(at + 0.04 * shares))
-            weights = (1 - shares**2) * np.maximum(0, 1 + (radii - radii[20]) / 0.02)
+            weights = (1 - shares**2) * np.maximum(0, 1 + (radii - radii[20]) / 0.04)
             at += 0.04 * np.average(shares, weights=weights)
         return at
 
