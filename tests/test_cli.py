@@ -351,7 +351,7 @@ def test_each_help_has_an_example(run, name):
     assert re.search(rf"Examples?:\n +shapeseek {name}", out)
 
 
-@pytest.mark.parametrize("name", ["demo", "show", "match", "search", "matrix", "evaluate"])
+@pytest.mark.parametrize("name", ["demo", "show", "match", "search", "joins", "matrix", "evaluate"])
 def test_the_example_in_the_help_runs(run, name):
     for line in re.findall(r"(?m)^ +shapeseek (.*)$", COMMANDS[name].help):
         assert run(line).status == 0

@@ -199,6 +199,19 @@ def test_a_page_takes_several_searches(hits):
     assert (page.tags.count("section"), page.tags.count("article")) == (2, 5)
 
 
+def test_a_join_shows_two_pieces_and_their_seam(ax):
+    found = ss.joins(ss.datasets.tear(4).pieces, k=1)
+    mate, piece, seam = _scene.overlay(found[0]).strokes[:3]
+    assert mate.fill != piece.fill
+    for body in (mate, piece):
+        apart = np.abs(seam.lines[0] - _scene._nearest(seam.lines[0], body.lines[0]))
+        assert np.median(apart) < 0.02 * length([seam])
+    text = Page(ss.report.page(found)).text
+    assert (text.count("The seam is"), "query" in text.replace(".query", "")) == (4, False)
+    assert len(found.plot(ax=ax).texts) == 4
+    assert pickle.loads(pickle.dumps(found))[0].to_dict() == found[0].to_dict()
+
+
 def test_a_browser_shows_the_page(hits, tmp_path):
     browser = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
     if browser is None:
@@ -239,7 +252,7 @@ def test_results_pickle(method):
 
 
 def test_other_public_objects_pickle(examples):
-    shapes = pickle.loads(pickle.dumps(ss.read(".")))
-    assert (len(shapes), len(shapes.passed_over), len(shapes.guessed_open)) == (63, 1, 1)
+    shapes = pickle.loads(pickle.dumps(ss.read("*.*")))
+    assert (len(shapes), len(shapes.passed_over), len(shapes.guessed_open)) == (3, 1, 1)
     for value in (ss.evaluate(np.eye(2), "aa"), ss.stats.Gumbel(0.1, 0.2)):
         assert pickle.loads(pickle.dumps(value)) == value

@@ -28,6 +28,9 @@ _STYLES = {
     "coverage": ".0%",
 }
 
+# A table shows coverage if some match has less than this.
+WHOLE = 0.95
+
 Format = Literal["table", "json", "csv"]
 _BY_SUFFIX: dict[str, Format] = {".json": "json", ".csv": "csv", ".txt": "table"}
 
@@ -71,8 +74,7 @@ class Output:
         elif self.format == "csv":
             self.records([match._row() for match in matches])
         else:
-            several = len({match.query_id for match in matches}) > 1
-            self.records([_gist(match, with_query=several) for match in matches])
+            self.records(_gist(matches))
 
     def records(self, records: Sequence[Mapping[str, Any]]) -> None:
         """Write a row, or a JSON object, for each record."""
@@ -124,14 +126,19 @@ class MatchOutput(Output):
     also = (".html",)
 
 
-def _gist(match: ss.Match, with_query: bool) -> dict[str, Any]:
-    fields = ("id", "score", "rerank_score", "p_value", "e_value")
-    row = {name: getattr(match, name) for name in ("query_id",) * with_query + fields}
-    if match.rerank_score is None:
-        del row["rerank_score"]
-    row["evidence"] = evidence(match)
-    row["query_coverage"], row["coverage"] = match.coverage
-    return row | {"angle": match.angle, "scale": match.scale, "mirrored": match.mirrored}
+def _gist(matches: Sequence[ss.Match]) -> list[dict[str, Any]]:
+    """The rows of a table, without the columns that would say nothing."""
+    rows = [match._row() | {"evidence": evidence(match)} for match in matches]
+    partial = any(min(match.coverage) < WHOLE for match in matches)
+    columns = [
+        *["query_id"] * (len({match.query_id for match in matches}) > 1),
+        *("id", "score"),
+        *["rerank_score"] * any(match.rerank_score is not None for match in matches),
+        *("p_value", "e_value", "evidence", "background"),
+        *["query_coverage", "coverage"] * partial,
+        *("angle", "scale", "mirrored"),
+    ]
+    return [{column: row[column] for column in columns} for row in rows]
 
 
 def _write_csv(rows: Iterable[Sequence[Any]], stream: TextIO) -> None:

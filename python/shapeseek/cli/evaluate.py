@@ -12,6 +12,8 @@ from ._options import Comparing, Rerank, Sources
 from ._output import Output
 from ._reading import Reading
 
+RANKS_IN_A_TABLE = 10
+
 
 def evaluate(
     shapes: Sources,
@@ -52,4 +54,5 @@ def evaluate(
     if output.format == "json":
         output.json(record | {"hits": hits})
     else:
-        output.records([record | {"hits": " ".join(map(str, hits))}])
+        shown = hits[:RANKS_IN_A_TABLE] if output.format == "table" else hits
+        output.records([record | {"hits": " ".join(map(str, shown))}])

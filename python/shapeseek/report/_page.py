@@ -43,11 +43,12 @@ def page(items: Items, title: str | None = None) -> str:
         raise ShapeError("a page shows matches or shapes: pass files and arrays through read first")
     if not matches:
         return _render("page.html", title=title or counted(len(listed), "shape"), shapes=listed)
-    groups = _by_query(listed)
+    groups, joins = _by_query(listed), any(map(_scene.is_join, listed))
     if title is None:
-        one = len(groups) == 1
-        title = f"Matches for {_sentences.name(listed[0].query, 'a query')}" if one else "Matches"
-    return _render("page.html", title=title, groups=groups, shapes=None)
+        title = "Pieces that fit" if joins else "Matches"
+        if len(groups) == 1 and not joins:
+            title += f" for {_sentences.name(listed[0].query, 'a query')}"
+    return _render("page.html", title=title, groups=groups, joins=joins, shapes=None)
 
 
 def save_page(

@@ -38,7 +38,7 @@ def contact_sheet(shapes: Source, *, columns: int | None = None, ax: Axes | None
     """
     listed = read(shapes)
     across = _columns(len(listed), columns)
-    return grid([(_scene.traced(s), name(s), outline(s)) for s in listed], across, ax)
+    return grid([(_scene.traced(s), [name(s)], outline(s)) for s in listed], across, ax)
 
 
 def save_sheet(shapes: Sequence[Shape], file: BinaryIO, format: str) -> None:
@@ -78,10 +78,10 @@ def plot_match(match: Match, kind: str, ax: Axes | None) -> Axes:
 def plot_matches(matches: Sequence[Match], columns: int | None, ax: Axes | None) -> Axes:
     one_query = len({match.query for match in matches}) == 1
     across = _columns(len(matches) + one_query, columns)
-    cells = [(_scene.traced(m.query), name(m.query, ""), "query") for m in matches[:one_query]]
+    cells = [(_scene.traced(m.query), [name(m.query, "")], "query") for m in matches[:one_query]]
     for match in matches:
-        label = name(match.shape) if one_query else f"{name(match.query)} on {name(match.shape)}"
-        cells.append((_scene.overlay(match), label, figures(match)))
+        names = [name(match.shape)] if one_query else [name(match.query), name(match.shape)]
+        cells.append((_scene.overlay(match), names, figures(match)))
     return grid(cells, across, ax)
 
 

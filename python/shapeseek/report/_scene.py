@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from .._shape import Shape
 from ..datasets._curves import Curve, Path, curve_of
+from ..methods._join import Join
 
 if TYPE_CHECKING:
     from .._results import Match, Segment
@@ -24,7 +25,7 @@ BLUE, ORANGE, GREEN, PINK, SKY, VERMILION = SEGMENT_COLOURS = (
     *("#0072b2", "#e69f00", "#009e73"),
     *("#cc79a7", "#56b4e9", "#d55e00"),
 )
-INK, GREY, PALE = "#333333", "#8c8c8c", "#e6e6e6"
+INK, GREY, PALE, PALE_BLUE = "#333333", "#8c8c8c", "#e6e6e6", "#cfe8f7"
 
 # An outline is drawn through at most this many points: more than a picture has pixels for.
 DRAWN_POINTS = 1000
@@ -70,6 +71,10 @@ class Scene:
         )
 
 
+def is_join(match: Match) -> bool:
+    return isinstance(match.method, Join)
+
+
 def traced(shape: Shape) -> Scene:
     """One shape, in its own coordinates."""
     return Scene([_body(shape, BLUE, 1.3)], bool(shape.y_down))
@@ -78,7 +83,8 @@ def traced(shape: Shape) -> Scene:
 def overlay(match: Match) -> Scene:
     """The first shape posed on the second, in the second's coordinates.
 
-    A whisker runs from each matched point to the nearest point of the second outline.
+    A whisker runs from each matched point to the nearest point of the second outline. Two pieces
+    that join are both filled instead.
     """
     body, path = _body(match.shape), _path(match.query)
     (xx, xy, x0), (yx, yy, y0) = match.matrix[:2].tolist()
@@ -87,6 +93,11 @@ def overlay(match: Match) -> Scene:
         return curve.real * complex(xx, yx) + curve.imag * complex(xy, yy) + complex(x0, y0)
 
     spans = [segment.query_span for segment in _stretches(match)]
+    if is_join(match):
+        piece = Stroke(posed(_thinned(path.vertices))[None], GREY, 0.8, PALE_BLUE)
+        seams = (posed(_thinned(path.run(*_extent(span, path.closed)))) for span in spans)
+        strokes = [body, piece, *(Stroke(seam[None], BLUE, 2) for seam in seams)]
+        return Scene(strokes, _frames(match)[1])
     rest = [posed(_thinned(path.run(*gap))) for gap in _gaps(spans, path.closed)]
     strokes = [body, *(Stroke(line[None], INK, 0.9, dashed=True) for line in rest)]
     for span in spans:

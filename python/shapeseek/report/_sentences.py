@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from .._shape import Shape
 from .._words import counted, evidence, printable
+from ._scene import is_join
 
 if TYPE_CHECKING:
     from .._results import Match
@@ -46,6 +49,8 @@ def chance(match: Match) -> str:
     """What the p-value and the e-value say."""
     p, e = match.p_value, match.e_value
     unrelated = _UNRELATED.get(match.background, "An unrelated shape")
+    if is_join(match):
+        unrelated = "A piece that is no mate"
     often = "most of the time" if p > 0.5 else _how_often(p)
     sentence = f"{unrelated} scores this well {often}."
     if e > max(p, RAREST):
@@ -59,10 +64,14 @@ def pose(match: Match) -> str:
     if not match.segments:
         return "No stretch of the two outlines matches."
     first, second = match.coverage
+    turned = f"{'flipped, ' if match.mirrored else ''}turned {match.angle:z.0f}°"
+    if is_join(match):
+        return f"The seam is {first:.0%} of the piece, {turned}, and {second:.0%} of this mate."
+    size = float(np.ptp(match.shape.points, axis=0).max())
     return (
         f"Matches {first:.0%} of the query to {second:.0%} of this outline, "
-        f"{'flipped, ' if match.mirrored else ''}turned {match.angle:z.0f}° and scaled by "
-        f"{match.scale:.3g}, with a residual of {match.rms:.2g}."
+        f"{turned} and scaled by "
+        f"{match.scale:.3g}, with a residual of {match.rms / size:.1%} of its size."
     )
 
 
