@@ -18,6 +18,7 @@ __all__ = [
     "VERSION",
     "Described",
     "Engine",
+    "attitude_distances",
     "attitudes",
     "check_outline",
     "crc32",
@@ -91,11 +92,14 @@ def set_simd_level(name: str) -> bool: ...
 
 # The index
 def attitudes(shapes: Sequence[Shape], running: _Running) -> _Floats: ...
-def signature_distances(
+def attitude_distances(
     table: _Floats,
-    query: tuple[int, Sequence[float], Sequence[float]],
+    query_and_weights: tuple[list[float], list[float]],
     out: _Floats,
     running: _Running,
+) -> None: ...
+def signature_distances(
+    table: NDArray[np.int16], query: list[int], out: _Floats, running: _Running
 ) -> None: ...
 def sketches(shapes: Sequence[Shape], running: _Running) -> _Floats: ...
 def seed_misses(table: _Floats, curve: Shape, out: _Floats, running: _Running) -> None: ...

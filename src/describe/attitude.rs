@@ -8,12 +8,12 @@ use crate::geometry::{Outline, Point, Samples};
 /// The logarithm of the size, a zero that fills the vector, and seven moments.
 pub const WIDTH: usize = 16;
 
-const POINTS: usize = 48;
+const POINTS: usize = 96;
 const SMOOTHING: f64 = 0.01;
 
 /// The moments are of the points, of orders 1 to 4, and then of the normals, of orders 2 to 4.
 pub fn attitude(outline: &Outline) -> [f32; WIDTH] {
-    let samples = Samples::new(outline, POINTS, SMOOTHING);
+    let samples = Samples::unsmoothed(outline, POINTS).smoothed(SMOOTHING);
     let mut sums = [Point::default(); 7];
     for (&point, tangent) in samples.points.iter().zip(samples.tangents()) {
         let (of_points, of_normals) = sums.split_at_mut(4);

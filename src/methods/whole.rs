@@ -17,7 +17,8 @@ const _: () = assert!(POINTS == crate::describe::views::POINTS);
 
 /// For each view: the least that the two shapes' complexities count as, what its distance is
 /// multiplied by, and its share in the sum. `benches/fit_whole.py` fits them.
-const FUSION: [[f32; 3]; 4] = [[252.0, 4.4, 0.0479], [237.0, 6.0, 0.0492], [356.0, 9.25, 0.0261], [321.0, 7.08, 0.0335]];
+const FUSION: [[f32; 3]; 4] =
+    [[252.0, 4.4, 0.0479], [237.0, 6.0, 0.0492], [356.0, 9.25, 0.0261], [321.0, 7.08, 0.0335]];
 
 /// The weights of the margin's roughness at its two scales.
 const MARGIN: [f32; 2] = [0.158, 0.113];

@@ -1,14 +1,16 @@
 //! What an index needs of the core besides its methods.
 
 use ndarray::{Array2, arr2};
-use numpy::{IntoPyArray, PyArray2, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray1};
+use numpy::{
+    Element, IntoPyArray, PyArray2, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray1,
+};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use super::running::Running;
-use crate::describe::attitude::attitude;
+use crate::describe::attitude::{WIDTH, attitude};
 use crate::describe::sketch::{CELLS, sketch};
-use crate::scan::{self, Given, Weighted};
+use crate::scan::{self, Given};
 
 #[pyfunction]
 pub fn attitudes(
@@ -24,20 +26,37 @@ pub fn attitudes(
 #[pyfunction]
 pub fn signature_distances(
     py: Python<'_>,
-    table: PyReadonlyArray2<f32>,
-    query: (usize, Vec<f32>, Vec<f32>),
+    table: PyReadonlyArray2<i16>,
+    query: Vec<i16>,
     mut out: PyReadwriteArray1<f32>,
     running: Running,
 ) -> PyResult<()> {
-    let (rows, width) = table.as_array().dim();
-    let (first, values, weights) = query;
-    let (table, out) = (table.as_slice()?, out.as_slice_mut()?);
-    let within = first < width && values.len() <= width - first;
-    if !within || weights.len() != values.len() || out.len() != rows {
-        return Err(PyValueError::new_err("the query and out must fit the table"));
+    let out = out.as_slice_mut()?;
+    let table = rows_of(&table, (out.len(), query.len()))?;
+    running.run(py, |runner| scan::signature_distances(table, &query, out, runner))
+}
+
+#[pyfunction]
+pub fn attitude_distances(
+    py: Python<'_>,
+    table: PyReadonlyArray2<f32>,
+    query_and_weights: ([f32; WIDTH], [f32; WIDTH]),
+    mut out: PyReadwriteArray1<f32>,
+    running: Running,
+) -> PyResult<()> {
+    let out = out.as_slice_mut()?;
+    let table = rows_of(&table, (out.len(), WIDTH))?;
+    running.run(py, |runner| scan::weighted_distances(table, query_and_weights, out, runner))
+}
+
+fn rows_of<'a, T: Element>(
+    table: &'a PyReadonlyArray2<T>,
+    shape: (usize, usize),
+) -> PyResult<&'a [T]> {
+    if table.as_array().dim() != shape || shape.1 == 0 {
+        return Err(PyValueError::new_err("the table must fit the query and out"));
     }
-    let query = Weighted { first, values: &values, weights: &weights };
-    running.run(py, |runner| scan::distances(table, width, &query, out, runner))
+    Ok(table.as_slice()?)
 }
 
 #[pyfunction]
@@ -60,10 +79,7 @@ pub fn seed_misses(
     running: Running,
 ) -> PyResult<()> {
     let out = out.as_slice_mut()?;
-    if table.as_array().dim() != (out.len(), 2 * CELLS) {
-        return Err(PyValueError::new_err("the table must have a sketch for each place in out"));
-    }
-    let sketches = table.as_slice()?.as_chunks().0.as_chunks().0;
+    let sketches = rows_of(&table, (out.len(), 2 * CELLS))?.as_chunks().0.as_chunks().0;
     running.run(py, |runner| scan::seed_misses(&curve.outline(), sketches, out, runner))
 }
 

@@ -20,7 +20,9 @@ mod core_module {
     #[pymodule_export]
     use super::basics::{check_outline, set_simd_level, simd_level, simd_levels};
     #[pymodule_export]
-    use super::catalogue::{attitudes, crc32, seed_misses, signature_distances, sketches};
+    use super::catalogue::{
+        attitude_distances, attitudes, crc32, seed_misses, signature_distances, sketches,
+    };
     #[pymodule_export]
     use super::engine::{Described, Engine};
     #[pymodule_export]

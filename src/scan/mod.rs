@@ -10,4 +10,4 @@ pub use collection::{Collection, Given, Pass, frames_differ};
 pub use matrix::matrix;
 pub use runner::{Cancelled, Runner, Ticker};
 pub use seeds::seed_misses;
-pub use signatures::{Weighted, distances};
+pub use signatures::{signature_distances, weighted_distances};

@@ -29,3 +29,4 @@ def two_stages(monkeypatch):
     for method in (ss.methods.Method, ss.methods.SmithWaterman):
         monkeypatch.setattr(method, "_signatures_from", 0)
     monkeypatch.setattr(ss.methods.Partial, "_sketches_from", 0)
+    monkeypatch.setattr("shapeseek.index._shortlists.SHORTEST", 48)

@@ -36,7 +36,7 @@ def test_a_killed_save_is_no_index_and_is_no_obstacle(folder):
     with pytest.raises(ss.ShapeError, match="has not finished"):
         ss.Index.open(folder)
     ss.Index(specimens(2)).save(folder)
-    assert len(list(folder.glob("*.npy"))) == 5
+    assert len(list(folder.glob("*.npy"))) == 6
 
 
 @contextmanager
@@ -74,7 +74,7 @@ def test_an_add_that_fits_does_not_fail_because_a_merge_would_not(folder):
     with files_limited_to(20_000):
         CHANGES["add"](index)
     assert parts(ss.Index.open(folder)) == parts(specimens(30))
-    assert len(list(folder.glob("*.npy"))) == 10
+    assert len(list(folder.glob("*.npy"))) == 12
 
 
 @pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "full"), KeyboardInterrupt()], ids=repr)
@@ -107,6 +107,6 @@ def test_a_commit_comes_after_its_files_are_synced_and_is_synced_itself(folder, 
     monkeypatch.setattr(os, "fsync", sync)
     index.add(specimens(20, 21))
     new = {path.stat().st_ino for path in folder.iterdir() if path.suffix != ".lock"} - old
-    assert len(new) == 6
+    assert len(new) == 7
     assert {(file, 20) for file in new} <= set(events)
     assert events[-2:] == [(folder.stat().st_ino, 20), (folder.stat().st_ino, 21)]

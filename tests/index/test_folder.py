@@ -31,7 +31,7 @@ def test_save_replaces_only_an_index_and_only_when_told(folder):
     reader.save(folder, overwrite=True)
     assert parts(ss.Index.open(folder)) == parts(specimens(3, 5))
     assert (folder / "notes.txt").read_text() == "mine"
-    assert len(list(folder.glob("*.npy"))) == 5
+    assert len(list(folder.glob("*.npy"))) == 6
 
 
 @pytest.mark.parametrize("name", ["photo.png", "manifest.json", "points.npy", ".hidden"])

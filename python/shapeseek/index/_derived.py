@@ -5,7 +5,7 @@ all, is worked out again, so a release may change them or add to them within one
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,12 @@ from .._executor import Work
 from .._progress import thread_count
 from .._shape import Shape
 
-Table: TypeAlias = NDArray[np.float32]
+Table: TypeAlias = NDArray[Any]
 
-SIGNATURES, SKETCHES = "signatures", "sketches"
+SIGNATURES, ATTITUDES, SKETCHES = "signatures", "attitudes", "sketches"
+
+# What 1 is in a signature. Whole numbers halve the bytes to scan, and their sums are exact.
+UNIT = 16_000
 
 # The points in a block of shapes, which is a task for an executor.
 POINTS_A_TASK = 300_000
@@ -32,14 +35,22 @@ class Kind(NamedTuple):
 
 
 def _signatures(shapes: list[Shape], threads: int) -> Table:
-    return np.hstack([embed(shapes, threads=threads), _core.attitudes(shapes, (threads, None))])
+    return np.rint(embed(shapes, threads=threads) * UNIT).astype(np.int16)
+
+
+def _attitudes(shapes: list[Shape], threads: int) -> Table:
+    return _core.attitudes(shapes, (threads, None))
 
 
 def _sketches(shapes: list[Shape], threads: int) -> Table:
     return _core.sketches(shapes, (threads, None))
 
 
-KINDS = {SIGNATURES: Kind(f"{SIGNATURE_VERSION}.1", _signatures), SKETCHES: Kind("1", _sketches)}
+KINDS = {
+    SIGNATURES: Kind(str(SIGNATURE_VERSION), _signatures),
+    ATTITUDES: Kind("1", _attitudes),
+    SKETCHES: Kind("1", _sketches),
+}
 
 
 def blocks(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:
@@ -47,11 +58,11 @@ def blocks(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:
 
 
 def derive(kinds: Sequence[str], shapes: Sequence[Shape], threads: int | None) -> list[Table]:
-    """A table of each kind. The row of an open curve is NaN."""
+    """A table of each kind. The row of an open curve is zeros."""
     closed, tables = [shape for shape in shapes if shape.closed], []
     for kind in kinds:
         known = KINDS[kind].rows(closed, thread_count(threads))
-        tables.append(np.full((len(shapes), known.shape[1]), np.nan, np.float32))
+        tables.append(np.zeros((len(shapes), known.shape[1]), known.dtype))
         tables[-1][[shape.closed for shape in shapes]] = known
     return tables
 

@@ -24,7 +24,7 @@ from ._descriptions import capacity
 from ._plan import Found, Plan
 from ._remote import Unreachable, reopened
 from ._segment import Rows
-from ._shortlists import from_table, table_for
+from ._shortlists import from_table, tables_for
 from ._stored import StoredSegment
 from ._tiles import Loose, Portion, Tiling
 from ._view import Address
@@ -40,7 +40,7 @@ QUERIES_A_TASK = 16
 
 def prepare(plan: Plan, closed: Iterable[bool], work: Work) -> bool:
     """Work out the tables that queries, closed or not, will need. Tell whether any was missing."""
-    kinds = filter(None, (table_for(plan, each) for each in set(closed)))
+    kinds = {kind for each in set(closed) for kind in tables_for(plan, each)}
     return any([plan.view.derive(kind, work) for kind in kinds])  # noqa: C419  (all must run)
 
 
@@ -49,7 +49,7 @@ def run(plan: Plan, queries: Iterable[Shape], count: int, work: Work) -> Iterato
     remaining = iter(queries)
     batch, done = list(islice(remaining, QUERIES_A_BATCH)), 0
     # The progress of a single pass is its own. Of anything else, it is the queries done.
-    single = count <= _queries_a_pass(plan) and not any(table_for(plan, q.closed) for q in batch)
+    single = count <= _queries_a_pass(plan) and not any(tables_for(plan, q.closed) for q in batch)
     with reporter(None if single else work.progress, "searching") as report:
         while batch:
             found = {}
@@ -62,12 +62,12 @@ def run(plan: Plan, queries: Iterable[Shape], count: int, work: Work) -> Iterato
 
 def similar_together(plan: Plan) -> Rows:
     """An order of the view's own shapes, as queries, in which each finds the cache warm."""
-    if not table_for(plan, True) or len(plan.rows) <= capacity(plan.comparison.method):
+    if not tables_for(plan, True) or len(plan.rows) <= capacity(plan.comparison.method):
         return np.arange(len(plan.rows))
     from scipy.spatial import KDTree
 
     leading = [part.segment.derived(SIGNATURES, Work())[part.rows, :8] for part in plan.view.parts]
-    return np.asarray(KDTree(np.nan_to_num(np.concatenate(leading))).indices)
+    return np.asarray(KDTree(np.concatenate(leading)).indices)
 
 
 def _queries_a_pass(plan: Plan) -> int:
@@ -76,7 +76,7 @@ def _queries_a_pass(plan: Plan) -> int:
 
 def _batch(plan: Plan, queries: list[Shape], work: Work) -> Iterator[tuple[int, Found]]:
     """Each query's place and what it finds, in any order."""
-    tabled = [place for place, query in enumerate(queries) if table_for(plan, query.closed)]
+    tabled = [place for place, query in enumerate(queries) if tables_for(plan, query.closed)]
     left = dict.fromkeys(range(len(queries)))
     for place, found in zip(
         tabled, _by_tables(plan, [queries[at] for at in tabled], work), strict=True
@@ -105,7 +105,7 @@ def _by_pass(plan: Plan, queries: list[Shape], work: Work) -> Iterator[Found]:
 
 def _by_tables(plan: Plan, queries: list[Shape], work: Work) -> Iterator[Found | None]:
     view, done = plan.view, 0
-    kinds = filter(None, {table_for(plan, query.closed) for query in queries})
+    kinds = {kind for query in queries for kind in tables_for(plan, query.closed)}
     if work.executor and view.address and all(_is_stored(plan, kind) for kind in kinds):
         # A worker has the view, and so its rows, unless a filter chose among them.
         rows = None if plan.rows is view.rows else plan.rows

@@ -14,8 +14,8 @@ from .. import _core
 from .._executor import Work
 from .._progress import thread_count
 from .._shape import Shape
-from . import _signatures
-from ._derived import SIGNATURES, SKETCHES, Table, derive
+from ._attitudes import pose_distances
+from ._derived import ATTITUDES, SIGNATURES, SKETCHES, UNIT, derive
 from ._order import Order
 from ._plan import Found, Plan
 from ._segment import Y_FLAGS, Segment
@@ -23,8 +23,8 @@ from ._tiles import Loose, Scores
 
 # A shortlist by signature starts at this many shapes for each hit wanted, and grows by `GROWTH`
 # while that improves the hits, up to `DEEPEST` times its first size. All trade recall for time.
-SHORTLIST_A_HIT = 6
-SHORTEST = 64
+SHORTLIST_A_HIT = 9
+SHORTEST = 96
 GROWTH = 2
 DEEPEST = 4
 
@@ -40,19 +40,17 @@ WHOLE_FIT = 0.5
 WORTHWHILE = 0.25
 
 
-def table_for(plan: Plan, closed: bool) -> str | None:
-    """The table from which the shortlist of a closed query, or an open one, comes."""
+def tables_for(plan: Plan, closed: bool) -> list[str]:
+    """The tables from which the shortlist of a closed query, or an open one, comes; if any."""
     method, freedom, count = plan.comparison.method, plan.comparison.freedom, len(plan.rows)
+    any_pose = freedom.rotation and freedom.scale
+    if plan.exhaustive or count < (method._signatures_from if closed else method._sketches_from):
+        return []
+    if (_first_size(plan) if closed else plan.screened) + plan.curves > WORTHWHILE * count:
+        return []
     if closed:
-        kind, suits = SIGNATURES, count >= method._signatures_from
-    else:
-        kind, suits = (
-            SKETCHES,
-            count >= method._sketches_from and freedom.rotation and freedom.scale,
-        )
-    if plan.exhaustive or not suits or _first_size(plan, closed) + plan.curves > WORTHWHILE * count:
-        return None
-    return kind
+        return [SIGNATURES] if any_pose else [SIGNATURES, ATTITUDES]
+    return [SKETCHES] if any_pose else []
 
 
 def from_table(plan: Plan, query: Shape, threads: int | None) -> Found | None:
@@ -60,23 +58,24 @@ def from_table(plan: Plan, query: Shape, threads: int | None) -> Found | None:
     return (_by_signature if query.closed else _by_sketch)(plan, query, threads)
 
 
-def _first_size(plan: Plan, closed: bool) -> int:
-    if closed:
-        return max(SHORTLIST_A_HIT * plan.k, SHORTEST, plan.depth)
-    return plan.screened
+def _first_size(plan: Plan) -> int:
+    return max(SHORTLIST_A_HIT * plan.k, SHORTEST, plan.depth)
 
 
 def _by_signature(plan: Plan, query: Shape, threads: int | None) -> Found:
     probe, freedom = Loose([query]), plan.comparison.freedom
-    signature = derive([SIGNATURES], [query], 1)[0][0]
+    (signature,), (attitude,) = derive([SIGNATURES, ATTITUDES], [query], 1)
 
-    def measure(segment: Segment, table: Table, out: Scores) -> None:
-        opposite_y = None
-        if query.y_down is not None and not freedom.rotation:
-            opposite_y = segment.flags & Y_FLAGS[not query.y_down] != 0
-        _signatures.distances(table, signature, freedom, opposite_y, threads, out)
+    def measure(segment: Segment, out: Scores) -> None:
+        table = segment.derived(SIGNATURES, Work())
+        _core.signature_distances(table, signature.tolist(), out, (thread_count(threads), None))
+        if not (freedom.rotation and freedom.scale):
+            opposite_y, table = None, segment.derived(ATTITUDES, Work())
+            if query.y_down is not None and not freedom.rotation:
+                opposite_y = segment.flags & Y_FLAGS[not query.y_down] != 0
+            out += UNIT**2 * pose_distances(table, attitude, freedom, opposite_y, threads)
 
-    order, size = _ordered(plan, SIGNATURES, measure), _first_size(plan, True)
+    order, size = _ordered(plan, measure), _first_size(plan)
     order.first(plan.curves + size * DEEPEST)  # one selection serves every round
     # Under a constraint, shapes in the wrong pose may push the hits to any depth.
     deepest = min(size * DEEPEST if all(freedom) else math.inf, len(plan.rows))
@@ -96,10 +95,11 @@ def _by_signature(plan: Plan, query: Shape, threads: int | None) -> Found:
 
 
 def _by_sketch(plan: Plan, query: Shape, threads: int | None) -> Found | None:
-    def measure(segment: Segment, table: Table, out: Scores) -> None:
+    def measure(segment: Segment, out: Scores) -> None:
+        table = segment.derived(SKETCHES, Work())
         _core.seed_misses(table, query, out, (thread_count(threads), None))
 
-    probe, order, size = Loose([query]), _ordered(plan, SKETCHES, measure), plan.screened
+    probe, order, size = Loose([query]), _ordered(plan, measure), plan.screened
     near = order.first(plan.curves + max(int(SCREENED_SHARE * len(plan.rows)), 4 * size))
     # The two passes miss different shapes, so the best of each are scored.
     rest = np.sort(plan.rows[near[plan.curves + size :]])
@@ -109,11 +109,11 @@ def _by_sketch(plan: Plan, query: Shape, threads: int | None) -> Found | None:
     return plan.found(rows, scores) if scores.max() >= WHOLE_FIT else None
 
 
-def _ordered(plan: Plan, kind: str, measure: Callable[[Segment, Table, Scores], None]) -> Order:
+def _ordered(plan: Plan, measure: Callable[[Segment, Scores], None]) -> Order:
     """The rows by how far each is from a query. Open curves, which no table knows, come first."""
     costs = np.empty(plan.view.starts[-1], np.float32)
     for start, part in plan.view.placed():
         out = costs[start : start + len(part.segment)]
-        measure(part.segment, part.segment.derived(kind, Work()), out)
+        measure(part.segment, out)
         out[part.segment.open_rows] = -1
     return plan.order(plan.rows, costs if len(plan.rows) == len(costs) else costs[plan.rows])
