@@ -10,6 +10,8 @@ pub mod describe;
 
 pub mod align;
 
+pub mod spectral;
+
 pub mod methods;
 
 pub mod scan;

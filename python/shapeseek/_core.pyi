@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from . import methods
 from ._shape import Shape
 from .methods._join import Join
+from .methods._pointwise import Pointwise
 
 _Floats: TypeAlias = NDArray[np.float32]
 _Points: TypeAlias = NDArray[np.float64]
@@ -20,6 +21,12 @@ __all__ = [
     "Engine",
     "attitude_distances",
     "attitudes",
+    "assignment",
+    "global_engine",
+    "inner_distances",
+    "leading_eigenvector",
+    "point_descriptors",
+    "spectral_engine",
     "check_outline",
     "crc32",
     "depths_inside",
@@ -123,6 +130,14 @@ def diagonal_runs(
     rows: Sequence[tuple[Sequence[int], int]], columns: Sequence[Sequence[int]], stride: int
 ) -> list[tuple[int, int, int]]: ...
 def depths_inside(polygon: _Points, points: _Points) -> NDArray[np.float64]: ...
+
+# Global alignment and spectral matching
+def global_engine(method: methods.Global) -> Engine: ...
+def spectral_engine(method: methods.Spectral) -> Engine: ...
+def point_descriptors(sampling: Pointwise, shape: Shape) -> tuple[_Points, _Floats]: ...
+def inner_distances(sampling: Pointwise, shape: Shape) -> list[_Points]: ...
+def leading_eigenvector(affinity: _Points, tolerance: float) -> tuple[float, _Points]: ...
+def assignment(weights: _Points, rule: str) -> list[list[int]]: ...
 
 # Smith-Waterman
 def smith_waterman_engine(method: methods.SmithWaterman) -> Engine: ...

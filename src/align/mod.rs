@@ -1,6 +1,7 @@
 //! Aligning two sequences of points, given how alike each pair of points is.
 
 pub mod diagonals;
+pub mod global;
 pub mod segments;
 pub mod smith_waterman;
 pub mod warp;

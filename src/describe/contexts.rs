@@ -63,7 +63,8 @@ pub fn inner_contexts(
     let [xs, ys] = coordinates(points);
     let unit = 1.0 / mean_of_pairs(paths.lengths.view());
     vectorized!(simd => histograms(simd, tangents, bins, #[inline(always)] |i, to_x, to_y| {
-        let (hops, lengths) = (paths.hops.row(i), paths.lengths.row(i));
+        let hops = paths.hops.row(i).to_slice().expect("rows are contiguous");
+            let lengths = paths.lengths.row(i).to_slice().expect("rows are contiguous");
         for (j, (&hop, length)) in hops.iter().zip(lengths).enumerate() {
             let hop = usize::from(hop);
             let stretch = length * unit / lengths[hop].max(TINY);

@@ -3,6 +3,7 @@
 pub mod across;
 pub mod attitude;
 pub mod contexts;
+pub mod folded;
 pub mod heights;
 pub mod local;
 pub mod signature;

@@ -5,6 +5,9 @@ use super::Point;
 /// Twice an area this small is no area: points on a straight side differ by rounding alone.
 const FLAT: f64 = 1e-12;
 
+/// Marks a rank, in the sign bit of its length, as that of a corner which is no true ear.
+const NO_EAR: u32 = 1 << 31;
+
 /// Every vertex but two as `[before, tip, after]`, in the order in which they are cut off.
 ///
 /// The polygon has its inside on the left. The ear with the shortest base goes first, so a limb
@@ -15,7 +18,12 @@ pub fn ears(polygon: &[Point]) -> Vec<[usize; 3]> {
     let mut ranks: Vec<_> = (0..ring.len()).map(|at| rank(&ring, at)).collect();
     let mut cut = Vec::with_capacity(ring.len());
     while ring.len() > 2 {
-        let at = (0..ring.len()).min_by_key(|&at| ranks[at]).unwrap_or(0);
+        let least = ranks.iter().copied().min().unwrap_or(0);
+        let at = ranks.iter().position(|&rank| rank == least).unwrap_or(0);
+        if least < NO_EAR && is_blocked(&ring, at) {
+            ranks[at] |= NO_EAR;
+            continue;
+        }
         cut.push(corner(&ring, at).map(|(vertex, _)| vertex));
         ring.remove(at);
         ranks.remove(at);
@@ -27,17 +35,32 @@ pub fn ears(polygon: &[Point]) -> Vec<[usize; 3]> {
 }
 
 fn corner(ring: &[(usize, Point)], at: usize) -> [(usize, Point); 3] {
-    [at + ring.len() - 1, at, at + 1].map(|at| ring[at % ring.len()])
+    [
+        ring[at.checked_sub(1).unwrap_or(ring.len() - 1)],
+        ring[at],
+        *ring.get(at + 1).unwrap_or(&ring[0]),
+    ]
 }
 
-/// Lower is cut sooner: true ears first, then by the length of the base.
-fn rank(ring: &[(usize, Point)], at: usize) -> u64 {
-    let [(before, a), (tip, v), (after, b)] = corner(ring, at);
-    let left = |from: Point, to: Point, point: Point| (to - from).cross(point - from);
-    let intrudes = |&(vertex, point): &(usize, Point)| {
-        left(b, a, point).min(left(a, v, point)).min(left(v, b, point)) > -FLAT
-            && ![before, tip, after].contains(&vertex)
-    };
-    let is_ear = left(a, v, b) > FLAT && !ring.iter().any(intrudes);
-    u64::from(!is_ear) << 32 | u64::from(((b - a).dot(b - a) as f32).to_bits())
+/// Twice the area of a triangle that turns left.
+fn turn(a: Point, b: Point, c: Point) -> f64 {
+    (b - a).cross(c - a)
+}
+
+/// Lower is cut sooner: convex corners first, then by the length of the base.
+fn rank(ring: &[(usize, Point)], at: usize) -> u32 {
+    let [(_, a), (_, tip), (_, b)] = corner(ring, at);
+    let base = ((b - a).dot(b - a) as f32).to_bits();
+    if turn(a, tip, b) > FLAT { base } else { base | NO_EAR }
+}
+
+/// Whether another vertex lies in a corner's triangle, or on it.
+fn is_blocked(ring: &[(usize, Point)], at: usize) -> bool {
+    let [(before, a), (own, tip), (after, b)] = corner(ring, at);
+    ring.iter().any(|&(vertex, point)| {
+        turn(b, a, point) > -FLAT
+            && turn(a, tip, point) > -FLAT
+            && turn(tip, b, point) > -FLAT
+            && ![before, own, after].contains(&vertex)
+    })
 }

@@ -22,49 +22,75 @@ impl InnerPaths {
     /// The polygon has 3 to 65,536 vertices, and its inside on the left.
     pub fn new(polygon: &[Point]) -> Self {
         let n = polygon.len();
-        let mut paths = Self {
-            lengths: Array2::zeros((n, n)),
-            hops: Array2::from_shape_fn((n, n), |(_, j)| j as u16),
-        };
+        let mut paths = Growing { polygon, lengths: vec![0.0; n * n], hops: vec![0; n * n] };
+        (0..n).for_each(|i| paths.hops[i * n + i] = i as u16);
         let cut = ears(polygon);
-        let Some(&[a, _, b]) = cut.last() else { return paths };
-        paths.join(polygon, a, b, b);
-        let mut placed = vec![a, b];
-        for &ear in cut.iter().rev() {
-            for &goal in &placed {
-                paths.join(polygon, ear[1], paths.first_bend(polygon, ear, goal), goal);
+        if let Some(&[a, _, b]) = cut.last() {
+            paths.join(a, b, b);
+            // Kept in order round the polygon: neighbours' paths bend alike, so branches predict well.
+            let mut placed = vec![a.min(b), a.max(b)];
+            for &ear @ [_, tip, _] in cut.iter().rev() {
+                for &goal in &placed {
+                    paths.join(tip, paths.first_bend(ear, goal), goal);
+                }
+                placed.insert(placed.partition_point(|&vertex| vertex < tip), tip);
             }
-            placed.push(ear[1]);
         }
-        paths
+        Self {
+            lengths: Array2::from_shape_vec((n, n), paths.lengths).expect("the table is square"),
+            hops: Array2::from_shape_vec((n, n), paths.hops).expect("the table is square"),
+        }
+    }
+}
+
+/// The paths within the part of a polygon that has been put together so far.
+struct Growing<'a> {
+    polygon: &'a [Point],
+    lengths: Vec<f32>,
+    hops: Vec<u16>,
+}
+
+impl Growing<'_> {
+    #[inline(always)]
+    fn cell(&self, from: usize, to: usize) -> usize {
+        from * self.polygon.len() + to
     }
 
     /// The first vertex on the way from an ear's tip to a vertex beyond its base.
-    #[inline]
-    fn first_bend(&self, polygon: &[Point], ear: [usize; 3], goal: usize) -> usize {
-        let [mut left, tip, mut right] = ear;
+    #[inline(always)]
+    fn first_bend(&self, [mut left, tip, mut right]: [usize; 3], goal: usize) -> usize {
+        let onward = |from: usize| {
+            let next = usize::from(self.hops[self.cell(from, goal)]);
+            let at = self.polygon[from];
+            (next, (at - self.polygon[tip]).cross(self.polygon[next] - at))
+        };
+        let remaining = |from: usize| self.lengths[self.cell(from, goal)];
         while left != right {
             // The two paths merge at some vertex, and the end further from the goal is not yet there.
-            let on_left = right == goal
-                || left != goal && self.lengths[[left, goal]] > self.lengths[[right, goal]];
-            let (end, outward) = if on_left { (&mut left, 1.0) } else { (&mut right, -1.0) };
-            let next = usize::from(self.hops[[*end, goal]]);
-            if (polygon[*end] - polygon[tip]).cross(polygon[next] - polygon[*end]) * outward > 0.0 {
-                return *end;
+            if right == goal || left != goal && remaining(left) > remaining(right) {
+                match onward(left) {
+                    (_, turn) if turn > 0.0 => return left,
+                    (next, _) => left = next,
+                }
+            } else {
+                match onward(right) {
+                    (_, turn) if turn < 0.0 => return right,
+                    (next, _) => right = next,
+                }
             }
-            *end = next;
         }
         left
     }
 
     /// Records the path that runs straight from `tip` to `bend`, and on to `goal`.
-    #[inline]
-    fn join(&mut self, polygon: &[Point], tip: usize, bend: usize, goal: usize) {
-        let length = (polygon[bend] - polygon[tip]).length() as f32 + self.lengths[[bend, goal]];
-        self.lengths[[tip, goal]] = length;
-        self.lengths[[goal, tip]] = length;
-        self.hops[[tip, goal]] = bend as u16;
-        self.hops[[goal, tip]] = if bend == goal { tip as u16 } else { self.hops[[goal, bend]] };
+    #[inline(always)]
+    fn join(&mut self, tip: usize, bend: usize, goal: usize) {
+        let (step, forth, back) =
+            (self.polygon[bend] - self.polygon[tip], self.cell(tip, goal), self.cell(goal, tip));
+        let length = (step.dot(step) as f32).sqrt() + self.lengths[self.cell(bend, goal)];
+        (self.lengths[forth], self.lengths[back]) = (length, length);
+        self.hops[forth] = bend as u16;
+        self.hops[back] = if bend == goal { tip as u16 } else { self.hops[self.cell(goal, bend)] };
     }
 }
 

@@ -2,9 +2,12 @@
 
 mod erased;
 mod explanation;
+pub mod global;
 pub mod join;
 pub mod partial;
+pub mod pointwise;
 pub mod smith_waterman;
+pub mod spectral;
 pub mod whole;
 
 pub use erased::{AnyMethod, Erased};

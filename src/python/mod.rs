@@ -8,8 +8,10 @@ mod convert;
 mod engine;
 mod join;
 mod partial;
+mod pointwise;
 mod running;
 mod smith_waterman;
+mod spectral;
 mod trace;
 mod whole;
 
@@ -30,9 +32,13 @@ mod core_module {
     #[pymodule_export]
     use super::partial::partial_engine;
     #[pymodule_export]
+    use super::pointwise::{global_engine, inner_distances, point_descriptors};
+    #[pymodule_export]
     use super::smith_waterman::{
         local_features, local_similarities, smith_waterman_engine, smith_waterman_tables,
     };
+    #[pymodule_export]
+    use super::spectral::{assignment, leading_eigenvector, spectral_engine};
     #[pymodule_export]
     use super::trace::{find_regions, trace_region};
     #[pymodule_export]

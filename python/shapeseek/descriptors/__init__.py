@@ -1,8 +1,13 @@
 """What the methods see of a shape, as arrays with a row for each sampled point."""
 
+from ._contexts import InnerDistances, ShapeContexts, inner_distances, shape_contexts
 from ._local import LocalFeatures, local_features, local_similarities
 
 __all__ = [
+    "InnerDistances",
+    "ShapeContexts",
+    "inner_distances",
+    "shape_contexts",
     "LocalFeatures",
     "local_features",
     "local_similarities",

@@ -8,6 +8,7 @@ from .._alignment import AlignedSegment, Alignment
 from .._arguments import number, whole_number
 from .._errors import ShapeError
 from ..methods._base import MAX_POINTS
+from ._tables import checked_table
 
 # Sums of scores and of gap costs up to this stay finite in float32.
 LARGEST = 1e15
@@ -36,16 +37,9 @@ def smith_waterman(
     >>> found.score, found.segments[0].pairs.tolist()
     (1.75, [[0, 0], [1, 2]])
     """
-    try:
-        table = np.asarray(scores, np.float64)
-    except (TypeError, ValueError) as error:
-        raise ShapeError(f"scores must be a matrix of numbers ({error})") from None
-    if table.ndim != 2 or not all(0 < side <= MAX_POINTS for side in table.shape):
-        raise ShapeError(
-            f"scores must be a matrix of 1 to {MAX_POINTS:,} a side, not {table.shape}"
-        )
+    table = checked_table("scores", scores)
     if not (np.abs(table) <= LARGEST).all():
-        raise ShapeError(f"scores must be finite, and no larger than {LARGEST:g}")
+        raise ShapeError(f"scores must be no larger than {LARGEST:g}")
     h, p, s, segments = _core.smith_waterman_tables(
         np.ascontiguousarray(table, np.float32),
         number("gap", gap, 0, LARGEST),

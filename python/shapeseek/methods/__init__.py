@@ -8,9 +8,11 @@ Examples
 """
 
 from ._base import Method
+from ._global import Global
 from ._names import NAMES, resolve
 from ._partial import Partial
 from ._smith_waterman import SmithWaterman
+from ._spectral import Spectral
 from ._whole import Whole
 
-__all__ = ["NAMES", "Method", "Partial", "SmithWaterman", "Whole", "resolve"]
+__all__ = ['Global', 'Method', 'NAMES', 'Partial', 'SmithWaterman', 'Spectral', 'Whole', 'resolve']

@@ -2,14 +2,21 @@
 
 from .._arguments import choice
 from ._base import Method
+from ._global import Global
 from ._partial import Partial
 from ._smith_waterman import SmithWaterman
+from ._spectral import Spectral
 from ._whole import Whole
 
 _DEFAULTS: list[Method] = [
     Whole(),
     Partial(),
     SmithWaterman(),
+    Spectral("sc"),
+    Spectral("idsc"),
+    Global("sc"),
+    Global("idsc"),
+    Global("das"),
 ]
 _BY_NAME = {method.name: method for method in _DEFAULTS}
 

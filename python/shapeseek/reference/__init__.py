@@ -12,12 +12,18 @@ True
 
 from .alignment import smith_waterman
 from .chen import local_features
+from .egozi import assignment, leading_eigenvector
 from .joining import depths_inside, diagonal_runs
+from .ling import inner_distances, shape_contexts
 from .matching import match
 
 __all__ = [
     "depths_inside",
     "diagonal_runs",
+    "assignment",
+    "inner_distances",
+    "leading_eigenvector",
+    "shape_contexts",
     "local_features",
     "match",
     "smith_waterman",

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from .. import methods
 from ..io import Source, read_one
-from . import chen
+from . import chen, egozi, ling
 from .outlines import Flip, Outline
 
 # Each twin scores two outlines once the first is flipped: (a, b, method, flip, rotation, scale).
 TWINS: dict[type, Callable[[Outline, Outline, Any, Flip, bool, bool], float]] = {
     methods.SmithWaterman: chen.score,
+    methods.Global: ling.score,
+    methods.Spectral: egozi.score,
 }
 
 
