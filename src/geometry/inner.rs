@@ -59,24 +59,22 @@ impl Growing<'_> {
     /// The first vertex on the way from an ear's tip to a vertex beyond its base.
     #[inline(always)]
     fn first_bend(&self, [mut left, tip, mut right]: [usize; 3], goal: usize) -> usize {
-        let onward = |from: usize| {
-            let next = usize::from(self.hops[self.cell(from, goal)]);
-            let at = self.polygon[from];
-            (next, (at - self.polygon[tip]).cross(self.polygon[next] - at))
-        };
         let remaining = |from: usize| self.lengths[self.cell(from, goal)];
+        // The next vertex, unless the taut path bends at this one. Where the polygon crosses
+        // itself hops can run in a circle, so a hop that comes no nearer ends the walk too.
+        let past = |from: usize, outward: f64| {
+            let (at, next) = (self.polygon[from], usize::from(self.hops[self.cell(from, goal)]));
+            let turn = (at - self.polygon[tip]).cross(self.polygon[next] - at);
+            (turn * outward <= 0.0 && remaining(next) < remaining(from)).then_some(next)
+        };
         while left != right {
             // The two paths merge at some vertex, and the end further from the goal is not yet there.
-            if right == goal || left != goal && remaining(left) > remaining(right) {
-                match onward(left) {
-                    (_, turn) if turn > 0.0 => return left,
-                    (next, _) => left = next,
-                }
+            if remaining(left) > remaining(right) {
+                let Some(next) = past(left, 1.0) else { return left };
+                left = next;
             } else {
-                match onward(right) {
-                    (_, turn) if turn < 0.0 => return right,
-                    (next, _) => right = next,
-                }
+                let Some(next) = past(right, -1.0) else { return right };
+                right = next;
             }
         }
         left
@@ -118,6 +116,9 @@ mod tests {
     #[test]
     fn a_polygon_that_crosses_itself_has_finite_paths() {
         let bow = polygon(&[(0., 0.), (4., 3.), (4., 0.), (4., 0.), (0., 3.), (0., 1.)]);
-        assert!(InnerPaths::new(&bow).lengths.iter().all(|length| length.is_finite()));
+        let scribble = (0..200).map(|i| Point::from_angle(f64::from(i * i)) * f64::from(i % 7));
+        for tangle in [bow, scribble.collect()] {
+            assert!(InnerPaths::new(&tangle).lengths.iter().all(|length| length.is_finite()));
+        }
     }
 }

@@ -5,10 +5,10 @@ from ._local import LocalFeatures, local_features, local_similarities
 
 __all__ = [
     "InnerDistances",
+    "LocalFeatures",
     "ShapeContexts",
     "inner_distances",
-    "shape_contexts",
-    "LocalFeatures",
     "local_features",
     "local_similarities",
+    "shape_contexts",
 ]

@@ -23,8 +23,8 @@ __all__ = [
     "assignment",
     "inner_distances",
     "leading_eigenvector",
-    "shape_contexts",
     "local_features",
     "match",
+    "shape_contexts",
     "smith_waterman",
 ]
