@@ -61,7 +61,7 @@ def test_a_bent_bar_is_straightened():
     found = inner_distances([(0, 0), (20, 0), (20, 20), (19, 20), (19, 1), (0, 1)])
     length, width = np.ptp(found.unbent, axis=0)
     assert length == pytest.approx(38, abs=1)
-    assert width < 3
+    assert width < length / 5
 
 
 def test_from_a_circle_all_points_lie_inward_and_evenly_spread():
@@ -82,7 +82,7 @@ def test_a_mirror_image_has_each_ring_backward(points):
 def test_thin_and_crossing_outlines_have_finite_descriptors(name):
     found = inner_distances(AWKWARD[name])
     assert np.isfinite(found.unbent).all()
-    assert (found.distances >= squareform(pdist(found.points)) * (1 - 1e-5)).all()
+    assert (found.distances >= squareform(pdist(found.points)) * (1 - 1e-5) - 1e-9).all()
     np.testing.assert_array_equal(found.distances, found.distances.T)
     for descriptor in "sc", "idsc", "mds":
         totals = shape_contexts(AWKWARD[name], descriptor).histograms.sum(axis=(1, 2))

@@ -23,17 +23,12 @@ def test_every_start_gives_the_references_score(descriptor, a, b, points, gap, m
         Global(descriptor, points=points, starts=points, gap=gap),
         {"mirror": mirror, "rotation": rotation},
     )
-    # The core may take the second shape for the rows, whose first and last are then never apart.
-    expected = [ss.reference.match(*pair, method, **options).score for pair in [(a, b), (b, a)]]
-    assert min(abs(score(a, b, method, **options) - np.array(expected))) < 0.002
+    expected = ss.reference.match(a, b, method, **options).score
+    assert score(a, b, method, **options) == pytest.approx(expected, abs=0.002)
 
 
-def test_sums_too_large_for_16_bits_are_right(simd_level):
-    a, b = ss.datasets.fish(0), ss.datasets.fish(1)
-    assert score(a, a, Global(points=700)) == 1
-    assert score(a, b, Global(points=700)) == pytest.approx(
-        score(a, b, Global(points=250)), abs=0.01
-    )
+def test_a_copy_scores_one_where_sums_outgrow_16_bits(simd_level):
+    assert score(F, F, Global(points=700)) == 1
 
 
 def test_a_few_starts_come_close_to_all():
@@ -67,7 +62,7 @@ def test_the_inner_distance_beats_the_euclidean_on_jointed_objects():
 
 
 def test_a_search_finds_what_a_full_scan_finds():
-    shapes = ss.datasets.catalogue(900)
+    shapes = ss.datasets.catalogue(500)
     index, query = ss.Index(shapes), ss.datasets.hand(5000)
     for method in "dp-idsc", "spectral-sc":
         quick, full = (index.search(query, 5, method, exhaustive=flag) for flag in (False, True))

@@ -171,3 +171,25 @@ fn widened<S: Simd>(narrow: u16x16<S>) -> u32x16<S> {
     let (low, high) = narrow.widen();
     low.combine(high)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vectorized;
+
+    #[test]
+    fn the_best_start_is_that_of_the_best_traced_alignment_in_either_width() {
+        for (n, perfect) in [(9, 600), (37, 600), (37, u16::MAX)] {
+            let mut gains = Gains::new(n, perfect);
+            for (i, j) in ndarray::indices((n, n)) {
+                let scrambled = (i * n + j + 1).pow(3) * 7919 % usize::from(perfect);
+                gains.cells[i * gains.stride + j] = scrambled as u16;
+            }
+            let (total, start) = vectorized!(simd => gains.best_start(simd, 3, n));
+            let traced =
+                |start| gains.trace(start).iter().map(|&[i, j]| u32::from(gains.row(i)[j])).sum();
+            assert_eq!(total, traced(start));
+            assert_eq!(Some(total), (0..n).map(traced).max());
+        }
+    }
+}

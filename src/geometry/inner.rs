@@ -4,12 +4,13 @@
 //! The paper runs Floyd-Warshall on the visibility graph, which is cubic. Here the polygon is
 //! cut into ears and put together again. Every path from a new tip leaves through the ear's
 //! base, between the paths from the base's two ends, so it is found by pulling those two taut.
-//! That takes a few steps a pair, and gives finite lengths even where the polygon crosses itself.
+//! That takes a few steps a pair. A polygon that touches or crosses itself is first made simple.
 
 use ndarray::Array2;
 
 use super::Point;
 use super::ears::ears;
+use super::untangle::{eased, untangled};
 
 pub struct InnerPaths {
     /// Symmetric, and never less than the straight distance.
@@ -22,9 +23,12 @@ impl InnerPaths {
     /// The polygon has 3 to 65,536 vertices, and its inside on the left.
     pub fn new(polygon: &[Point]) -> Self {
         let n = polygon.len();
-        let mut paths = Growing { polygon, lengths: vec![0.0; n * n], hops: vec![0; n * n] };
+        let eased = &eased(polygon);
+        let mut paths = Growing { polygon, eased, lengths: vec![0.0; n * n], hops: vec![0; n * n] };
         (0..n).for_each(|i| paths.hops[i * n + i] = i as u16);
-        let cut = ears(polygon);
+        let order = untangled(eased);
+        let mut cut = ears(&order.iter().map(|&vertex| eased[vertex]).collect::<Vec<_>>());
+        cut.as_flattened_mut().iter_mut().for_each(|place| *place = order[*place]);
         if let Some(&[a, _, b]) = cut.last() {
             paths.join(a, b, b);
             // Kept in order round the polygon: neighbours' paths bend alike, so branches predict well.
@@ -46,6 +50,8 @@ impl InnerPaths {
 /// The paths within the part of a polygon that has been put together so far.
 struct Growing<'a> {
     polygon: &'a [Point],
+    /// These vertices decide where a path bends, and the true ones how long it is.
+    eased: &'a [Point],
     lengths: Vec<f32>,
     hops: Vec<u16>,
 }
@@ -60,11 +66,11 @@ impl Growing<'_> {
     #[inline(always)]
     fn first_bend(&self, [mut left, tip, mut right]: [usize; 3], goal: usize) -> usize {
         let remaining = |from: usize| self.lengths[self.cell(from, goal)];
-        // The next vertex, unless the taut path bends at this one. Where the polygon crosses
-        // itself hops can run in a circle, so a hop that comes no nearer ends the walk too.
+        // The next vertex, unless the taut path bends at this one. If a crossing is left,
+        // hops can run in a circle, so a hop that comes no nearer ends the walk too.
         let past = |from: usize, outward: f64| {
-            let (at, next) = (self.polygon[from], usize::from(self.hops[self.cell(from, goal)]));
-            let turn = (at - self.polygon[tip]).cross(self.polygon[next] - at);
+            let (at, next) = (self.eased[from], usize::from(self.hops[self.cell(from, goal)]));
+            let turn = (at - self.eased[tip]).cross(self.eased[next] - at);
             (turn * outward <= 0.0 && remaining(next) < remaining(from)).then_some(next)
         };
         while left != right {

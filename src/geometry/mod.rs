@@ -15,6 +15,7 @@ mod refine;
 mod samples;
 mod start;
 mod trace;
+mod untangle;
 
 pub use bridges::Narrow;
 pub use check::{Fault, check};

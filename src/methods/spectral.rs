@@ -21,11 +21,10 @@ use crate::spectral::eigen::Lanczos;
 /// Steps of cost: fine enough to rank neighbours, coarse enough that a copy's rounding is none.
 const LEVELS: u16 = 2048;
 
-/// The residual at which the eigenvector is good enough. It only ranks candidates, and a tenth of
-/// this finds the same shapes.
-const TOLERANCE: f64 = 0.05;
+/// The residual at which the eigenvector is good enough. It only has to rank candidates.
+const TOLERANCE: f64 = 0.02;
 
-/// Bounds the time of a pair. The tolerance is met in about five steps.
+/// Bounds the time of a pair.
 const MOST_STEPS: usize = 16;
 
 /// Rounds of probability marginalization. More change few assignments.

@@ -15,4 +15,4 @@ from ._smith_waterman import SmithWaterman
 from ._spectral import Spectral
 from ._whole import Whole
 
-__all__ = ['Global', 'Method', 'NAMES', 'Partial', 'SmithWaterman', 'Spectral', 'Whole', 'resolve']
+__all__ = ["NAMES", "Global", "Method", "Partial", "SmithWaterman", "Spectral", "Whole", "resolve"]

@@ -18,9 +18,9 @@ from .ling import inner_distances, shape_contexts
 from .matching import match
 
 __all__ = [
+    "assignment",
     "depths_inside",
     "diagonal_runs",
-    "assignment",
     "inner_distances",
     "leading_eigenvector",
     "local_features",
