@@ -117,7 +117,8 @@ def score(
     """Slide 23: x'Ax, over its value for a copy."""
 
     def warped(points: Points) -> Reals:
-        lengths = inner_paths(points)[0] if method._inner else abs(points - points[:, None])
+        straight: Reals = np.abs(points - points[:, None])
+        lengths = inner_paths(points)[0] if method._inner else straight
         return 2 * np.sqrt(over_mean(lengths))
 
     def agreement(pairs: NDArray[np.intp]) -> float:

@@ -59,7 +59,7 @@ def histograms(points: Points, method: Global | Spectral) -> Reals:
     if method.descriptor == "mds":
         points = unbent(inner_paths(points)[0])
     ways = points - points[:, None]
-    lengths = abs(ways)
+    lengths: Reals = np.abs(ways)
     if method.descriptor == "idsc":
         lengths, hops = inner_paths(points)
         ways = np.take_along_axis(ways, hops, axis=1)
