@@ -72,3 +72,11 @@ def pyopal() -> Job:
     query, *targets = ("".join(rng.choice(letters, n)) for n in [340] + [170] * 1400)
     aligner, database = pyopal.Aligner("BLOSUM62", 11, 1), pyopal.Database(targets)
     return lambda: aligner.align(query, database, mode="score", algorithm="sw"), len(targets)
+
+
+def report(seconds: dict[str, float]) -> None:
+    """Print each time, and how many times as fast it is as the first, which is the peer."""
+    peer = next(iter(seconds.values()))
+    print()
+    for name, taken in seconds.items():
+        print(f"{name:56}{taken * 1e6:12,.1f} us{peer / taken:10,.2f} x", flush=True)

@@ -16,7 +16,7 @@ const PROBES: [f64; 6] = [0.0731, 0.1913, 0.3119, 0.4337, 0.0277, 0.1361];
 /// A tip is what lies within this share of the length, and this many radii, of its top. A larger
 /// one is steadier under noise, and takes more steps to settle on.
 const TIP_REACH: f64 = 0.04;
-const TIP_DEPTH: f64 = 0.04;
+const TIP_DEPTH: f64 = 0.05;
 const TIP_SAMPLES: i32 = 20;
 const SETTLING_STEPS: usize = 3;
 

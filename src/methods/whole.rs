@@ -15,13 +15,28 @@ use crate::vectorized;
 
 const _: () = assert!(POINTS == crate::describe::views::POINTS);
 
-/// For each view: the least that the two shapes' complexities count as, what its distance is
-/// multiplied by, and its share in the sum. `benches/fit_whole.py` fits them.
-const FUSION: [[f32; 3]; 4] =
-    [[252.0, 4.4, 0.0479], [237.0, 6.0, 0.0492], [356.0, 9.25, 0.0261], [321.0, 7.08, 0.0335]];
+/// How one view counts. The gains put a class's furthest members at a distance of about 1.
+struct Weights {
+    /// The least that two shapes' complexities count as. Lower makes round shapes fussy.
+    floor: f32,
+    /// Lower lets the view speak for more pairs.
+    gain: f32,
+}
 
-/// The weights of the margin's roughness at its two scales.
-const MARGIN: [f32; 2] = [0.158, 0.113];
+/// In the order of [`View::ALL`].
+const WEIGHTS: [Weights; 4] = [
+    Weights { floor: 250.0, gain: 4.5 },
+    Weights { floor: 250.0, gain: 5.6 },
+    Weights { floor: 350.0, gain: 9.0 },
+    Weights { floor: 330.0, gain: 6.3 },
+];
+
+/// What every view adds to the soft minimum. More lets one view that fails spoil a match.
+const SHARE: f32 = 0.04;
+
+/// The weights of the margin's roughness at its two scales. More tells toothed from smooth more
+/// surely, and a coarse tracing from a fine one too.
+const MARGIN: [f32; 2] = [0.18, 0.11];
 
 /// Distances well under this are what sampling alone causes, and cost next to nothing.
 const ROUNDING: f32 = 0.05;
@@ -111,13 +126,6 @@ impl Description {
     }
 }
 
-/// The mean cost of a path, by view; and whatever else the fusion needs of a pair.
-pub struct Evidence {
-    pub costs: [f32; 4],
-    pub complexities: [f32; 4],
-    pub margin: [f32; 2],
-}
-
 impl Whole {
     /// Fills the costs of one view, for one flip of the query.
     #[inline(always)]
@@ -134,62 +142,52 @@ impl Whole {
         costs.fill(simd, &views[at.1].channels[..used], &target.views[at.1].channels[..used], late);
     }
 
+    /// The distance in each view, for one flip of the query.
     #[inline(always)]
-    fn evidence<S: Simd>(
+    fn distances<S: Simd>(
         &self,
         simd: S,
         costs: &mut Costs,
         query: &Query,
         flip: usize,
         target: &Description,
-    ) -> Evidence {
-        let margin = [0, 1].map(|scale| (query.margin[scale] - target.margin[scale]).abs());
-        let mut evidence = Evidence { costs: [0.0; 4], complexities: [0.0; 4], margin };
+    ) -> [f32; 4] {
+        let mut distances = [0.0; 4];
         for (v, &view) in self.views.iter().enumerate() {
             Self::fill(simd, costs, query, (flip, v), target);
-            evidence.costs[view as usize] = f32::from(costs.cheapest(simd)) / POINTS as f32;
-            evidence.complexities[view as usize] =
-                query.flipped[flip].1[v].complexity + target.views[v].complexity;
+            let Weights { floor, gain } = WEIGHTS[view as usize];
+            let complexity = query.flipped[flip].1[v].complexity + target.views[v].complexity;
+            let unit = POINTS as f32 * (floor * floor + complexity * complexity).sqrt();
+            distances[v] = gain * f32::from(costs.cheapest(simd)) / unit;
         }
-        evidence
+        distances
     }
 
-    /// The evidence for each flip of the query.
-    pub fn weigh(&self, query: &Query, target: &Description) -> Vec<Evidence> {
-        let mut costs = Costs::default();
-        let mut found = Vec::with_capacity(2);
-        vectorized!(simd => for flip in 0..query.flipped.len() {
-            found.push(self.evidence(simd, &mut costs, query, flip, target));
-        });
-        found
-    }
-
-    fn view_distance(evidence: &Evidence, view: View) -> f32 {
-        let [floor, gain, _] = FUSION[view as usize];
-        gain * evidence.costs[view as usize] / floor.hypot(evidence.complexities[view as usize])
-    }
-
-    fn distance(&self, evidence: &Evidence) -> f32 {
-        let (mut sum, mut nearness) = (0.0, 0.0);
-        for &view in &self.views {
-            let distance = Self::view_distance(evidence, view);
-            sum += FUSION[view as usize][2] * distance;
-            nearness += f64::from(distance).powi(-6);
+    /// The flip that brings the query nearest, its distance in each view, and the score.
+    #[inline(always)]
+    fn best<S: Simd>(
+        &self,
+        simd: S,
+        costs: &mut Costs,
+        query: &Query,
+        target: &Description,
+    ) -> (usize, [f32; 4], f32) {
+        let (mut best, mut nearest) = ((0, [0.0; 4]), f32::INFINITY);
+        for flip in 0..query.flipped.len() {
+            let distances = self.distances(simd, costs, query, flip, target);
+            let views = || distances[..self.views.len()].iter();
+            let nearness: f64 = views().map(|&distance| f64::from(distance).powi(-6)).sum();
+            let fused = nearness.sqrt().cbrt().recip() as f32 + SHARE * views().sum::<f32>();
+            if fused < nearest {
+                (best, nearest) = ((flip, distances), fused);
+            }
         }
-        let margin = MARGIN[0] * evidence.margin[0] + MARGIN[1] * evidence.margin[1];
-        nearness.sqrt().cbrt().recip() as f32 + sum + if self.margin { margin } else { 0.0 }
-    }
-
-    /// The flip that brings the query nearest, with its evidence and its score.
-    fn best(&self, query: &Query, target: &Description) -> (usize, Evidence, f32) {
-        let scored = self.weigh(query, target).into_iter().enumerate().map(|(flip, evidence)| {
-            let score = (ROUNDING - self.distance(&evidence).hypot(ROUNDING)).exp()
-                * query.freedom.size_factor(query.size, target.size);
-            (flip, evidence, score)
-        });
-        scored
-            .reduce(|best, next| if next.2 > best.2 { next } else { best })
-            .expect("there is always a flip")
+        if self.margin {
+            nearest +=
+                (0..2).map(|i| MARGIN[i] * (query.margin[i] - target.margin[i]).abs()).sum::<f32>();
+        }
+        let score = (ROUNDING - nearest.hypot(ROUNDING)).exp();
+        (best.0, best.1, score * query.freedom.size_factor(query.size, target.size))
     }
 }
 
@@ -218,20 +216,21 @@ impl Method for Whole {
     }
 
     fn score(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
-        for (score, target) in scores.iter_mut().zip(targets) {
-            *score = self.best(query, target).2;
-        }
+        let mut costs = Costs::default();
+        vectorized!(simd => for (score, target) in scores.iter_mut().zip(targets) {
+            *score = self.best(simd, &mut costs, query, target).2;
+        });
     }
 
     fn align(&self, query: &Query, target: &Description) -> Alignment {
-        let (flip, evidence, score) = self.best(query, target);
-        // Points on a bridge stand for no one point of the outline, so the plain view is preferred.
-        let distance = |v: usize| {
-            Self::view_distance(&evidence, self.views[v]) * if v == 0 { 0.5 } else { 1.0 }
-        };
-        let v =
-            (0..self.views.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
         let mut costs = Costs::default();
+        let (flip, mut distances, score) =
+            vectorized!(simd => self.best(simd, &mut costs, query, target));
+        // Points on a bridge stand for no one point of the outline, so the plain view is preferred.
+        distances[0] /= 2.0;
+        let v = (0..self.views.len())
+            .min_by(|&a, &b| distances[a].total_cmp(&distances[b]))
+            .unwrap_or(0);
         let path = vectorized!(simd => {
             Self::fill(simd, &mut costs, query, (flip, v), target);
             costs.path(simd)

@@ -42,7 +42,7 @@ mod core_module {
     #[pymodule_export]
     use super::trace::{find_regions, trace_region};
     #[pymodule_export]
-    use super::whole::{signatures, whole_engine, whole_evidence, whole_view};
+    use super::whole::{signatures, whole_engine, whole_view};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

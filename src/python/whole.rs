@@ -1,7 +1,7 @@
 //! The method `whole`, its views and the signature.
 
-use ndarray::{Array2, Array3};
-use numpy::{IntoPyArray, PyArray2, PyArray3, PyReadonlyArray2};
+use ndarray::Array2;
+use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use super::convert::from_points;
@@ -9,8 +9,6 @@ use super::engine::Engine;
 use super::running::Running;
 use crate::describe::signature::{ENERGIES, Signer, project};
 use crate::describe::views::{Base, CHANNELS, POINTS, View};
-use crate::geometry::Freedom;
-use crate::methods::Method;
 use crate::methods::whole::Whole;
 use crate::scan::Given;
 
@@ -31,29 +29,6 @@ pub fn whole_view(py: Python<'_>, shape: Given, view: usize) -> Viewed<'_> {
         seen.samples.points.iter().map(|&point| outline.to_caller(point)).collect();
     let channels = Array2::from_shape_fn((POINTS, CHANNELS), |(i, c)| seen.channels[c][i]);
     (from_points(py, &points), channels.into_pyarray(py), base.margin())
-}
-
-/// For fitting the fusion: by query, target and flip, the four costs, the four complexities and
-/// the two differences of the margin.
-#[pyfunction]
-pub fn whole_evidence(
-    py: Python<'_>,
-    queries: Vec<Given>,
-    targets: Vec<Given>,
-) -> Bound<'_, PyArray3<f32>> {
-    let method = Whole { views: View::ALL.to_vec(), margin: true };
-    let targets: Vec<_> = targets.iter().map(|shape| method.describe(&shape.outline())).collect();
-    let mut table = Array3::zeros((queries.len(), targets.len(), 20));
-    for (shape, mut rows) in queries.iter().zip(table.outer_iter_mut()) {
-        let query = method.prepare(&method.describe(&shape.outline()), Freedom::ALL);
-        for (target, mut row) in targets.iter().zip(rows.outer_iter_mut()) {
-            let found = method.weigh(&query, target).into_iter();
-            let values =
-                found.flat_map(|one| [&one.costs[..], &one.complexities, &one.margin].concat());
-            row.iter_mut().zip(values).for_each(|(cell, value)| *cell = value);
-        }
-    }
-    table.into_pyarray(py)
 }
 
 /// With no `projection`, the band energies that one is fitted to.

@@ -2,13 +2,18 @@
 
 from ._contexts import InnerDistances, ShapeContexts, inner_distances, shape_contexts
 from ._local import LocalFeatures, local_features, local_similarities
+from ._views import WholeView, whole_view
 
 __all__ = [
     "InnerDistances",
     "LocalFeatures",
     "ShapeContexts",
+    "WholeView",
     "inner_distances",
     "local_features",
+    "local_features",
+    "local_similarities",
     "local_similarities",
     "shape_contexts",
+    "whole_view",
 ]

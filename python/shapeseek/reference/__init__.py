@@ -16,15 +16,19 @@ from .egozi import assignment, leading_eigenvector
 from .joining import depths_inside, diagonal_runs
 from .ling import inner_distances, shape_contexts
 from .matching import match
+from .views import whole_view
+from .whole import embed
 
 __all__ = [
     "assignment",
     "depths_inside",
     "diagonal_runs",
+    "embed",
     "inner_distances",
     "leading_eigenvector",
     "local_features",
     "match",
     "shape_contexts",
     "smith_waterman",
+    "whole_view",
 ]

@@ -14,7 +14,7 @@ from .outlines import (
     Reals,
     area,
     backward,
-    cross,
+    nearest_crossings,
     resampled,
     size_factor,
     tangents,
@@ -48,16 +48,9 @@ def feature_points(outline: Outline, method: SmithWaterman) -> Points:
 
 def distances_across(points: Points, rays: int) -> Reals:
     """Section 2.2: along the inner bisector, and 30 degrees to each side, to the nearest edge."""
-    edges = np.roll(points, -1) - points
     found = np.zeros((len(points), rays))
-    for i, tangent in enumerate(tangents(points, closed=True)):
-        for r, degrees in enumerate([90, 120, 60][:rays]):
-            ray = tangent * np.exp(1j * math.radians(degrees))
-            with np.errstate(divide="ignore", invalid="ignore"):
-                distance = cross(points - points[i], edges) / cross(ray, edges)
-                share = cross(points - points[i], ray) / cross(ray, edges)
-            hits = distance[(abs(share - 0.5) <= 0.5001) & (distance > 1e-5)]
-            found[i, r] = min(hits, default=0.0)
+    for ray, degrees in enumerate([0, 30, -30][:rays]):
+        found[:, ray] = nearest_crossings(points, degrees)
     return 3 * found / math.sqrt(max(area(points), 1e-6))
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from .. import methods
 from ..io import Source, read_one
-from . import chen, egozi, ling
+from . import chen, egozi, ling, whole
 from .outlines import Flip, Outline
 
 # Each twin scores two outlines once the first is flipped: (a, b, method, flip, rotation, scale).
@@ -13,6 +13,7 @@ TWINS: dict[type, Callable[[Outline, Outline, Any, Flip, bool, bool], float]] = 
     methods.SmithWaterman: chen.score,
     methods.Global: ling.score,
     methods.Spectral: egozi.score,
+    methods.Whole: whole.score,
 }
 
 

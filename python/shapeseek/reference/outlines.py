@@ -66,7 +66,7 @@ class Outline:
         at, shares = float(self.positions[tied[0]]), np.arange(-20, 21) / 21
         for _ in range(3):  # to the middle of the tip
             radii = abs(self.at(at + 0.04 * shares))
-            weights = (1 - shares**2) * np.maximum(0, 1 + (radii - radii[20]) / 0.04)
+            weights = (1 - shares**2) * np.maximum(0, 1 + (radii - radii[20]) / 0.05)
             at += 0.04 * np.average(shares, weights=weights)
         return at
 
@@ -134,6 +134,17 @@ def turning_angles(points: Points, closed: bool) -> Reals:
 def tangents(points: Points, closed: bool) -> Points:
     into = np.sign(np.diff(extended(points, 1, closed)))[:-1]
     return np.asarray(into * np.exp(0.5j * turning_angles(points, closed)))
+
+
+def nearest_crossings(polygon: Points, degrees: float) -> Reals:
+    """From each vertex, along its inner bisector turned by `degrees`, to the first edge; or 0."""
+    edges, offsets = np.roll(polygon, -1) - polygon, polygon - polygon[:, None]
+    rays = tangents(polygon, closed=True)[:, None] * np.exp(1j * math.radians(90 + degrees))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        distance = cross(offsets, edges) / cross(rays, edges)
+        share = cross(offsets, rays) / cross(rays, edges)
+    hits = np.where((abs(share - 0.5) <= 0.5001) & (distance > 1e-5), distance, np.inf)
+    return np.asarray(np.nan_to_num(hits.min(axis=1), posinf=0))
 
 
 def size_factor(a: Outline, b: Outline, scale: bool) -> float:
