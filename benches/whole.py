@@ -68,9 +68,8 @@ def search() -> None:
     print("\nMPEG-7, 70 queries left out of the index: % of their class in the best 40")
     for rerank in (None, "meta", "transduction", "diffusion"):
         found = [hit for query in shapes[:70] for hit in index.search(query, 40, rerank=rerank)]
-        print(
-            f"{rerank or 'plain':14}{100 * sum(label[hit.id] == label[hit.query_id] for hit in found) / relatives:.1f}"
-        )
+        right = sum(label[hit.id] == label[hit.query_id] for hit in found)
+        print(f"{rerank or 'plain':14}{100 * right / relatives:.1f}")
 
 
 def calibration() -> None:

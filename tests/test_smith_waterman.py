@@ -95,7 +95,7 @@ def test_an_occluded_hand_matches_its_original_significantly(share):
 
 
 def test_segments_carry_the_papers_e_and_are_cut_by_it():
-    a, b = ss.datasets.hand(0), ss.datasets.occlude(ss.datasets.hand(1), 0.3)
+    a, b = ss.datasets.hand(0), ss.datasets.tool(1)
     every = ss.match(a, b, SmithWaterman(max_e=np.inf)).segments
     expected = [segment.e_value for segment in every]
     assert len(every) > 1
@@ -140,3 +140,17 @@ def test_an_occluded_hand_finds_hands_among_real_images(data):
     folder = data / "kimia99" / "shapes"
     found = ss.Index(folder).search(folder / "hand2occ3.png", k=5, method="smith-waterman")
     assert ["hand" in one.id for one in found] == [True] * 5
+
+
+def test_a_screened_search_finds_the_best_and_reports_full_scores():
+    index = ss.Index(ss.datasets.decoys(600))
+    for seed in range(3):
+        query = ss.datasets.occlude(ss.datasets.key(seed), 0.2)
+        screened, full = (
+            [
+                (one.id, one.score, one.p_value)
+                for one in index.search(query, 5, "smith-waterman", exhaustive=all)
+            ]
+            for all in (False, True)
+        )
+        assert screened == full

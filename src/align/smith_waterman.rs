@@ -48,8 +48,9 @@ struct Cell<S: Simd> {
     cost: S::f32s,
 }
 
+/// Without `GROWS` every gap costs the same, and half of the work on a cell falls away.
 #[derive(Clone, Copy)]
-struct Recurrence<S: Simd> {
+struct Recurrence<S: Simd, const GROWS: bool> {
     /// A cell of the first row or column.
     border: Cell<S>,
     factor: S::f32s,
@@ -69,7 +70,7 @@ fn bits<S: Simd>(value: S::f32s) -> S::i32s {
     value.bitcast()
 }
 
-impl<S: Simd> Recurrence<S> {
+impl<S: Simd, const GROWS: bool> Recurrence<S, GROWS> {
     #[inline(always)]
     fn new(simd: S, gaps: Gaps) -> Self {
         let border =
@@ -80,17 +81,15 @@ impl<S: Simd> Recurrence<S> {
     #[inline(always)]
     fn cell(self, diagonal: S::f32s, up: Cell<S>, left: Cell<S>, similarity: S::f32s) -> Choice<S> {
         let matched = bits::<S>(diagonal + similarity).max(0);
-        let from_up = bits::<S>(up.score - up.cost);
-        let from_left = bits::<S>(left.score - left.cost);
+        let cost = |cell: Cell<S>| if GROWS { cell.cost } else { self.border.cost };
+        let from_up = bits::<S>(up.score - cost(up));
+        let from_left = bits::<S>(left.score - cost(left));
         let skipped = from_up.max(from_left);
         let (leftward, gapped) = (from_left.simd_gt(from_up), skipped.simd_gt(matched));
         let grown = leftward.select(left.cost, up.cost) * self.factor;
         let score = matched.max(skipped).bitcast();
-        Choice {
-            cell: Cell { score, cost: gapped.select(grown, self.border.cost) },
-            gapped,
-            leftward,
-        }
+        let cost = if GROWS { gapped.select(grown, self.border.cost) } else { self.border.cost };
+        Choice { cell: Cell { score, cost }, gapped, leftward }
     }
 }
 
@@ -101,12 +100,27 @@ impl<S: Simd> Recurrence<S> {
 #[inline(always)]
 pub fn best_scores<S: Simd>(
     simd: S,
+    size: (usize, usize),
+    laps: usize,
+    gaps: Gaps,
+    similarities: impl FnMut(usize, &mut [S::f32s]),
+) -> S::f32s {
+    if gaps.growth == 0.0 {
+        in_strips::<S, false>(simd, size, laps, gaps, similarities)
+    } else {
+        in_strips::<S, true>(simd, size, laps, gaps, similarities)
+    }
+}
+
+#[inline(always)]
+fn in_strips<S: Simd, const GROWS: bool>(
+    simd: S,
     (rows, columns): (usize, usize),
     laps: usize,
     gaps: Gaps,
     mut similarities: impl FnMut(usize, &mut [S::f32s]),
 ) -> S::f32s {
-    let recurrence = Recurrence::new(simd, gaps);
+    let recurrence = Recurrence::<S, GROWS>::new(simd, gaps);
     let barrier = S::f32s::splat(simd, BARRIER);
     let mut above = vec![recurrence.border; columns * laps];
     let mut strip = vec![barrier; STRIP * columns];
@@ -115,15 +129,17 @@ pub fn best_scores<S: Simd>(
         for (i, row) in (top..).zip(strip.chunks_exact_mut(columns)) {
             if i < rows { similarities(i, row) } else { row.fill(barrier) }
         }
-        let strip: [&[S::f32s]; STRIP] = std::array::from_fn(|r| &strip[r * columns..][..columns]);
         let mut left = [recurrence.border; STRIP];
         let mut corner = recurrence.border.score;
         for lap in above.chunks_exact_mut(columns) {
-            for (j, slot) in lap.iter_mut().enumerate() {
+            let row = |r: usize| &strip[r * columns..][..columns];
+            let across = row(0).iter().zip(row(1)).zip(row(2)).zip(row(3));
+            for (slot, (((&a, &b), &c), &d)) in lap.iter_mut().zip(across) {
+                let similarities: [_; STRIP] = [a, b, c, d];
                 let (mut diagonal, mut up) = (corner, *slot);
                 corner = up.score;
                 for r in 0..STRIP {
-                    up = recurrence.cell(diagonal, up, left[r], strip[r][j]).cell;
+                    up = recurrence.cell(diagonal, up, left[r], similarities[r]).cell;
                     diagonal = left[r].score;
                     left[r] = up;
                     best = best.max(bits::<S>(up.score));
@@ -156,7 +172,7 @@ fn sweep_with<S: Simd>(
     gaps: Gaps,
     mut visit: impl FnMut(f32, Step),
 ) {
-    let recurrence = Recurrence::new(simd, gaps);
+    let recurrence = Recurrence::<S, true>::new(simd, gaps);
     let mut above = vec![recurrence.border; columns.len()];
     for &i in rows {
         let row = scores.row(i);

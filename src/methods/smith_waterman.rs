@@ -17,6 +17,11 @@ use crate::vectorized;
 /// symmetric shape.
 const CLEAR_WIN: f32 = 1e-4;
 
+/// A search first aligns this many points, with gaps of a flat cost. More points miss fewer of
+/// the best targets, at a cost that grows with their square.
+const COARSE_POINTS: usize = 52;
+const COARSE_GAPS: f32 = 1.3;
+
 #[derive(Clone, Debug)]
 pub struct SmithWaterman {
     pub points: usize,
@@ -34,6 +39,7 @@ pub struct Description {
     size: f64,
     /// Against a closed outline, and against an open curve, which has no distances across.
     self_scores: [f32; 2],
+    coarse: Option<Box<Description>>,
 }
 
 /// The query as seen flipped one way and walked in one direction.
@@ -51,6 +57,7 @@ pub struct Query {
     closed: bool,
     size: f64,
     self_scores: [f32; 2],
+    coarse: Option<Box<Query>>,
 }
 
 impl Query {
@@ -69,8 +76,35 @@ impl Query {
 impl SmithWaterman {
     /// The points that the method compares.
     pub fn sample(&self, outline: &Outline) -> Samples {
-        let dense = Samples::dense(outline, self.points, self.smoothing);
-        if self.key_points { key_points(&dense, self.points) } else { dense.resampled(self.points) }
+        self.pick(&Samples::dense(outline, self.points, self.smoothing))
+    }
+
+    fn pick(&self, dense: &Samples) -> Samples {
+        if self.key_points { key_points(dense, self.points) } else { dense.resampled(self.points) }
+    }
+
+    fn describe_dense(&self, dense: &Samples, outline: &Outline) -> Description {
+        let samples = self.pick(dense);
+        let features = features(&samples, self.similarity.rays);
+        let self_score = |open| self.similarity(open, Freedom::ALL).self_score(&features);
+        Description {
+            self_scores: [false, true].map(self_score),
+            features,
+            positions: samples.positions,
+            closed: samples.closed,
+            size: outline.size(),
+            coarse: None,
+        }
+    }
+
+    /// The method of the cheaper pass, if it would be much cheaper.
+    fn coarse(&self) -> Option<Self> {
+        let gaps = Gaps { gap: self.gaps.gap * COARSE_GAPS, growth: 0.0 };
+        (2 * self.points >= 3 * COARSE_POINTS).then(|| Self {
+            points: COARSE_POINTS,
+            gaps,
+            ..self.clone()
+        })
     }
 
     fn similarity(&self, open: bool, freedom: Freedom) -> Similarity {
@@ -173,16 +207,9 @@ impl Method for SmithWaterman {
     type Query = Query;
 
     fn describe(&self, outline: &Outline) -> Description {
-        let samples = self.sample(outline);
-        let features = features(&samples, self.similarity.rays);
-        let self_score = |open| self.similarity(open, Freedom::ALL).self_score(&features);
-        Description {
-            self_scores: [false, true].map(self_score),
-            features,
-            positions: samples.positions,
-            closed: samples.closed,
-            size: outline.size(),
-        }
+        let dense = Samples::dense(outline, self.points, self.smoothing);
+        let coarse = self.coarse().map(|coarse| Box::new(coarse.describe_dense(&dense, outline)));
+        Description { coarse, ..self.describe_dense(&dense, outline) }
     }
 
     fn prepare(&self, shape: &Description, freedom: Freedom) -> Query {
@@ -206,11 +233,28 @@ impl Method for SmithWaterman {
             closed: shape.closed,
             size: shape.size,
             self_scores: shape.self_scores,
+            coarse: self
+                .coarse()
+                .zip(shape.coarse.as_ref())
+                .map(|(method, shape)| Box::new(method.prepare(shape, freedom))),
         }
     }
 
     fn score(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
         vectorized!(simd => self.score_with(simd, query, targets, scores));
+    }
+
+    fn screen(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
+        let Some((method, query)) = self.coarse().zip(query.coarse.as_ref()) else {
+            return self.score(query, targets, scores);
+        };
+        let targets: Vec<_> =
+            targets.iter().filter_map(|target| target.coarse.as_deref()).collect();
+        method.score(query, &targets, scores);
+    }
+
+    fn shortlist(&self, k: usize, targets: usize) -> usize {
+        self.coarse().map_or(targets, |_| k.saturating_mul(4).saturating_add(64 + targets / 200))
     }
 
     fn align(&self, query: &Query, target: &Description) -> Alignment {

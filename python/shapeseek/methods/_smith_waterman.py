@@ -86,5 +86,13 @@ class SmithWaterman(Method):
     def _description_bytes(self) -> int:
         return 500 + 60 * self.points
 
+    @property
+    def _signatures_from(self) -> float:
+        return math.inf  # a signature is of the whole shape, and would lose a part that matches
+
+    @property
+    def _description_bytes(self) -> int:
+        return 36 * self.points + 2_000
+
     def _build(self) -> _core.Engine:
         return _core.smith_waterman_engine(self)

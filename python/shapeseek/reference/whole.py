@@ -19,7 +19,7 @@ MARGIN = (0.18, 0.11)
 def cyclic_warp(costs: Reals, band: int = 4) -> float:
     """The cheapest path once round both sequences that stays within `band` of its own start.
 
-    A path starts and ends at a cell (-s, s), which is free, and pays for every other that it visits.
+    A path starts and ends at a cell (-s, s), which is free, and pays for every other on its way.
     """
     n, table, best = len(costs), costs.tolist(), math.inf
     for start in range(-n // 4, n // 4):
@@ -34,7 +34,7 @@ def cyclic_warp(costs: Reals, band: int = 4) -> float:
 
 
 def score(a: Outline, b: Outline, method: Whole, flip: Flip, rotation: bool, scale: bool) -> float:
-    """A soft minimum of the views' distances, plus a little of each, plus the margins' difference."""
+    """A soft minimum of the views' distances, plus a little of each, plus the margins'."""
     first, second = Base(a), Base(b)
     nearness, total = 0.0, method.margin * float(abs(first.margin - second.margin) @ MARGIN)
     for view in method.views:

@@ -1,0 +1,115 @@
+"""Accuracy, calibration, speed and memory of Chen, Feris and Turk's method.
+
+python benches/smith_waterman.py [accuracy] [variants] [calibration] [occlusion] [speed] [memory]
+"""
+
+import ctypes
+import sys
+from pathlib import Path
+
+import _calibration
+import _timing
+import numpy as np
+from _data import labelled
+
+import shapeseek as ss
+from shapeseek.methods import SmithWaterman
+
+NAME = "smith-waterman"
+
+
+def accuracy() -> None:
+    for name in ("mpeg7", "kimia99"):
+        shapes, labels = labelled(name)
+        found = ss.evaluate(ss.pairwise(shapes, method=NAME), labels)
+        print(f"{name}: bullseye {100 * found.bullseye:.2f}, hits by rank {sum(found.hits)}")
+
+
+def variants() -> None:
+    """The paper's other settings."""
+    print(f"\n{'':28}Kimia-99  Kimia-216")
+    for title, method in {
+        "TA and DAS, 100 even points": SmithWaterman(),
+        "170 even points": SmithWaterman(points=170),
+        "170 key points": SmithWaterman(points=170, key_points=True),
+        "100 key points": SmithWaterman(key_points=True),
+        "TA and DAS3": SmithWaterman(rays=3),
+        "DAS alone": SmithWaterman(turning=False),
+        "DAS3 alone": SmithWaterman(turning=False, rays=3),
+        "TA alone": SmithWaterman(rays=0),
+    }.items():
+        sets = [labelled(name) for name in ("kimia99", "kimia216")]
+        hits = [sum(ss.evaluate(ss.pairwise(s, method=method), labels).hits) for s, labels in sets]
+        print(f"{title:28}{hits[0]:8}{hits[1]:11}")
+
+
+def calibration() -> None:
+    _calibration.report(NAME, queries=280, extra=("olives",))
+
+
+def occlusion() -> None:
+    """The paper's section 4.5, and its K and lambda from 500 unrelated pairs."""
+    shapes, labels = labelled("kimia99")
+    pairs = np.random.default_rng(0).integers(len(shapes), size=(1000, 2))
+    unrelated = pairs[labels[pairs[:, 0]] != labels[pairs[:, 1]]][:500]
+    raw = [ss.match(shapes[a], shapes[b], NAME).segments[0].score for a, b in unrelated]
+    for method in ("regression", "likelihood"):
+        print(f"\n{method}: {ss.stats.fit_karlin_altschul(raw, 100, 100, method=method)}", end="")
+
+    print("\n\n50 generated hands against their originals\nhidden  median p  largest p  under 0.01")
+    hands = [ss.datasets.hand(seed) for seed in range(50)]
+    for share in (0.1, 0.2, 0.3, 0.4, 0.5):
+        hidden = [
+            ss.datasets.pose(ss.datasets.occlude(one, share, seed=i), seed=i)
+            for i, one in enumerate(hands)
+        ]
+        p = np.array([ss.match(*pair, NAME).p_value for pair in zip(hidden, hands, strict=True)])
+        print(f"{share:6.0%}{np.median(p):10.1e}{p.max():11.1e}{np.mean(p < 0.01):12.0%}")
+
+
+def speed() -> None:
+    shapes, method = labelled("mpeg7")[0], SmithWaterman(points=170)
+    index = ss.Index(shapes)
+
+    def search(queries: list[ss.Shape], **options: object) -> list[set[str]]:
+        found = (index.search(query, 10, method, mirror=False, **options) for query in queries)
+        return [{one.id for one in hits} for hits in found]
+
+    both = zip(search(shapes[:100]), search(shapes[:100], exhaustive=True), strict=True)
+    kept = np.array([len(screened & full) for screened, full in both])
+    print(
+        f"\nThe search keeps {kept.mean() / 10:.1%} of the exhaustive top 10; all of it for {np.mean(kept == 10):.0%} of queries"
+    )
+
+    def job(**options: object) -> _timing.Job:
+        return lambda: search(shapes[:5], **options), 5 * len(shapes)
+
+    jobs = {"pyopal, a pair": _timing.pyopal()}
+    for threads in (1, 2):
+        jobs[f"search, {threads} thread(s)"] = job(threads=threads)
+        jobs[f"exhaustive search, {threads} thread(s)"] = job(threads=threads, exhaustive=True)
+    _timing.report(_timing.in_turn(jobs))
+
+
+def memory() -> None:
+    """How far a search raises the resident memory of a process that holds the index (Linux)."""
+
+    def kilobytes(field: str) -> int:
+        return int(Path("/proc/self/status").read_text().partition(field)[2].split()[0])
+
+    print()
+    query, decoys = ss.datasets.hand(0), ss.datasets.decoys()
+    for count in (2_000, 20_000, 100_000):
+        index = ss.Index([decoys[i % len(decoys)].renamed(None) for i in range(count)])
+        index.search(query, method=NAME)
+        ctypes.CDLL(None).malloc_trim(0)
+        Path("/proc/self/clear_refs").write_text("5")
+        before = kilobytes("VmRSS:")
+        index.search(query, method=NAME, exhaustive=True)
+        print(f"{count:8,} targets: {kilobytes('VmHWM:') - before:6,} kB")
+
+
+if __name__ == "__main__":
+    for section in [accuracy, variants, calibration, occlusion, speed, memory]:
+        if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            section()
