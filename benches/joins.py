@@ -20,6 +20,8 @@ LEAST_SEAM = 0.1
 # No constant was chosen on sheets of this seed.
 SEED = 100
 
+REAL = ("jigsaw", "fragments")
+
 TEARS = {
     "torn": (100, {}),
     "torn, uneven sizes": (100, {"uneven": True}),
@@ -32,13 +34,20 @@ Mates = dict[frozenset[str], float]
 
 
 def collections() -> Iterator[tuple[str, list[ss.Shape], Mates]]:
-    for name in ("jigsaw", "fragments"):
+    for name in REAL:
         with (folder(name) / "mates.csv").open(encoding="utf-8", newline="") as table:
             mates = {frozenset(row.values()): 1.0 for row in csv.DictReader(table)}
         yield name, list(ss.read(folder(name) / "shapes")), mates
     for name, (count, options) in TEARS.items():
         torn = ss.datasets.tear(count, seed=SEED, **options)
-        yield name, torn.pieces, {frozenset(two): share for two, share in torn.mates.items()}
+        mates = {frozenset(two): share for two, share in torn.mates.items()}
+        yield name, torn.pieces, mates
+    # Specks make every piece keep its finer samplings, which is the most memory that it can take.
+    specks = [
+        ss.Shape(ss.datasets.tear(2, seed=i).pieces[0].points / 1.15**i, id=f"speck-{i}")
+        for i in range(5, 40)
+    ]
+    yield "the same, and specks", torn.pieces + specks, mates
 
 
 def pair(match: ss.Match) -> frozenset[str]:
@@ -76,7 +85,8 @@ def main() -> None:
             f" {len(sure) / len(true):7.1%} {false / len(pieces):10.3f} {np.median(posed):8.2f}"
             f" {seconds:8.2f} {peak_megabytes():8.0f}"
         )
-        small.append((name, pieces[:200], mates))
+        if name in TEARS or name in REAL:
+            small.append((name, pieces[:200], mates))
 
     print("\nPercent of strangers under p = 0.05 and 0.01, among all pairs of up to 200 pieces")
     for name, pieces, mates in small:

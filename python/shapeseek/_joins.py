@@ -27,7 +27,7 @@ Rows: TypeAlias = NDArray[np.intp]
 Scores: TypeAlias = NDArray[np.float32]
 
 # Beyond this a large piece has more points, beside a small mate, than the core counts in 16 bits.
-MOST_POINTS = 1024
+MOST_POINTS = 2048
 
 # The cheaper pass holds this many scores at a time.
 SCORES_A_BAND = 1 << 25
@@ -68,7 +68,7 @@ def joins(
         The space between two mates' edges, in the pieces' units, as a saw or wear leaves it.
         It is negative if the outlines were traced too wide. By default it is measured.
     points
-        Points round a typical piece, from 64 to 1,024. More see shorter seams and finer detail,
+        Points round a typical piece, from 64 to 2,048. More see shorter seams and finer detail,
         and more noise; time grows with up to their square.
     exhaustive
         Give every pair the full score. Otherwise a cheaper pass may narrow the field first.

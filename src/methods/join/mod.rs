@@ -18,9 +18,12 @@ use self::seam::{Edges, Gauge};
 use super::{Alignment, Method, Stretch};
 use crate::geometry::{Flip, Freedom, Outline, Pose, Samples, edges};
 
-/// A piece is sampled at its own spacing and, for smaller mates, at up to this many halvings of it.
-/// A pair that differs more in size is not joined.
-const HALVINGS: usize = 5;
+/// Beside a smaller mate a piece's spacing is halved up to this many times. Each halving doubles
+/// its memory, so beyond them the mate's is doubled, as often at most.
+const HALVINGS: i32 = 3;
+
+/// A piece that would be left with fewer points is too small beside the other to be placed on it.
+const FEWEST_POINTS: f64 = 24.0;
 
 /// The evidence that scores 1: about that of a flawless fit all round a rough piece.
 const PERFECT: f32 = 200.0;
@@ -58,8 +61,8 @@ pub struct Piece {
     girth: f64,
     /// Its own spacing is the typical one times 2 to this power.
     level: i32,
-    /// At its own spacing and at each halving, made when first needed.
-    rims: [OnceLock<Rim>; HALVINGS + 1],
+    /// From its finest spacing to its coarsest, each made when first needed.
+    rims: [OnceLock<Rim>; 2 * HALVINGS as usize + 1],
 }
 
 pub struct Query {
@@ -111,7 +114,7 @@ impl Join {
     }
 
     fn rim<'a>(&self, piece: &'a Piece, level: i32) -> &'a Rim {
-        piece.rims[(piece.level - level) as usize].get_or_init(|| {
+        piece.rims[(level - piece.level + HALVINGS) as usize].get_or_init(|| {
             let (step, size) = (self.step(level), piece.outline.size());
             // A piece cannot have lost, or gained, much of its own size.
             let growth = (self.gap / 2.0).clamp(-size / 8.0, size / 8.0);
@@ -119,13 +122,15 @@ impl Join {
         })
     }
 
-    /// At the smaller piece's spacing; none if the larger cannot be sampled so finely.
+    /// At the smaller piece's spacing, as far as the larger can follow.
     fn pair<'a>(&self, query: &'a Query, target: &'a Piece) -> Option<Pair<'a>> {
         let swapped = target.girth < query.piece.girth;
         let [small, large] = if swapped { [target, &query.piece] } else { [&query.piece, target] };
-        (large.level - small.level <= HALVINGS as i32).then(|| Pair {
-            rims: [small, large].map(|piece| self.rim(piece, small.level)),
-            step: self.step(small.level),
+        let level = small.level.max(large.level - HALVINGS);
+        let step = self.step(level);
+        (level <= small.level + HALVINGS && small.girth >= FEWEST_POINTS * step).then(|| Pair {
+            rims: [small, large].map(|piece| self.rim(piece, level)),
+            step,
             swapped,
             freedom: query.freedom,
         })
