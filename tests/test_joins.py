@@ -184,6 +184,13 @@ def test_p_values_are_calibrated(count, background):
     assert np.mean(strangers < 0.01) < 0.02
 
 
+def test_specks_are_not_taken_for_mates():
+    pieces, mates = ss.datasets.tear(60, seed=7)
+    specks = [ss.Shape(ss.datasets.tear(2, seed=i).pieces[0].points / 1.4**i) for i in range(3, 17)]
+    found = ss.joins([*pieces, *specks])
+    assert sum(match.e_value < 0.05 and pair(match) not in mates for match in found) <= 7
+
+
 def test_the_tail_is_fitted_despite_failures_and_mates():
     scores = np.random.default_rng(0).gumbel(0.1, 0.01, (300, 64)).astype(np.float32)
     scores[scores < 0.098] = 0

@@ -34,6 +34,9 @@ POOLING = 0.6
 # where plain pieces all score alike.
 LEAST_SPREAD = 0.005
 
+# A typical chance score. It stands in for a piece that can touch too few others to have its own.
+TYPICAL = 0.1
+
 # A decoy is resized by a factor in this range, or by its inverse, so that one piece gives many.
 # Where pieces may be flipped it takes the second range, or it could still fit.
 RESIZING = (1.005, 1.1)
@@ -76,5 +79,6 @@ def fit_tails(scores: NDArray[np.float32]) -> list[Gumbel]:
         location = rising.mean(axis=1, where=used, keepdims=True) - scale * centre
         plain = rising < location - scale * np.log(MATE)
         strangers = plain.sum(axis=1, keepdims=True).clip(round(size * (1 - MOST_MATES)))
+    location[rising[:, int(TAILS[0][0] * size)] == 0] = TYPICAL
     scale *= 1 + FEW_PIECES / len(scores)
     return list(map(Gumbel, location.ravel().tolist(), scale.ravel().tolist()))

@@ -38,6 +38,10 @@ const LENGTH: f32 = 10.0;
 const SHARPER_END: f32 = 3.0;
 const BLUNTER_END: f32 = 2.4;
 
+/// A larger mate offers more places to fit by chance. This is what the logarithm of the ratio of
+/// the two outlines' lengths costs, beyond a ratio of 2.
+const PLACES: f32 = 4.0;
+
 /// What the square of a seam's clearance costs, in steps beyond the gap that is expected.
 const CLEARANCE: f32 = 2.0;
 
@@ -45,7 +49,7 @@ const CLEARANCE: f32 = 2.0;
 pub struct Evidence {
     /// From the shape of the edges. It adds up over seams.
     pub shape: f32,
-    /// From the seam's length and ends.
+    /// From the seam's length, ends and place. It counts once for a join.
     pub extent: f32,
     /// The root-mean-square misfit, in steps.
     pub misfit: f32,
@@ -64,6 +68,7 @@ impl Evidence {
         let straight = STRAIGHT.max(STAIRS * edges.source.pixel.min(edges.rim.pixel));
         let bent = 1.0 - 1.0 / (1.0 + (sway / straight).powi(4));
         let clear = bent * sway * sway / (sway * sway + misfit * misfit + 1e-6);
+        let larger = edges.rim.count() as f32 / (2 * edges.source.count()) as f32;
         let end = |along: usize| {
             let first = edges.source.corners[edges.imprint.on_rim(seam.starts[0] + along)];
             let second = edges.rim.corners[wrapped(seam.starts[1] + along, edges.rim.count())];
@@ -74,7 +79,8 @@ impl Evidence {
             extent: LENGTH * (clear * length / SHORTEST as f32).ln_1p()
                 + end(0)
                 + end(seam.length - 1)
-                - CLEARANCE * seam.clearance.powi(2),
+                - CLEARANCE * seam.clearance.powi(2)
+                - PLACES * larger.max(1.0).ln(),
             misfit,
         }
     }

@@ -98,24 +98,22 @@ impl Edges<'_> {
             } else {
                 table.locate::<CHANNELS>(diagonal)
             };
-            seams.extend(self.weighed((diagonal, points), effort, gauge));
+            seams.extend(self.weighed(simd, (diagonal, points), effort, gauge));
         }
         seams
     }
 
-    fn weighed(
+    #[inline(always)]
+    fn weighed<S: Simd>(
         &self,
+        simd: S,
         run: (usize, Range<usize>),
         effort: Effort,
         gauge: &mut Gauge,
     ) -> Option<(Seam, Evidence)> {
-        vectorized!(simd => self.close(simd, run, effort.rounds, gauge).map(
-            #[inline(always)]
-            |seam| {
-                let evidence = Evidence::new(simd, *self, &seam, gauge);
-                (seam, evidence)
-            }
-        ))
+        let seam = self.close(simd, run, effort.rounds, gauge)?;
+        let evidence = Evidence::new(simd, *self, &seam, gauge);
+        Some((seam, evidence))
     }
 
     /// The best seam that makes no overlap, with those that go on from it.
@@ -128,14 +126,29 @@ impl Edges<'_> {
             if lead.1.total() <= to_beat {
                 break;
             }
-            let mut fit = self.followed(lead, effort, gauge);
-            let overlap = self.overlap(&fit);
-            fit.evidence -= OVERLAP_COST * overlap.ln_1p();
-            if overlap < MOST_OVERLAP && fit.evidence > to_beat {
-                best = Some(fit);
-            }
+            best = self.cleared(vec![lead]).filter(|fit| fit.evidence > to_beat).or(best);
         }
-        best
+        let best = best?;
+        let seams = self.followed(&best.seams[0], effort, gauge);
+        let longer = (seams.len() > 1).then(|| self.cleared(seams)).flatten();
+        longer.filter(|longer| longer.evidence > best.evidence).or(Some(best))
+    }
+
+    /// The fit that some seams make together, unless the pieces then overlap.
+    fn cleared(&self, seams: Vec<(Seam, Evidence)>) -> Option<Fit> {
+        let pairs = seams.iter().flat_map(|(seam, _)| {
+            let points = [0, seam.length - 1].map(|along| self.imprint_point(seam, along));
+            points.map(|point| (point, seam.pose.apply(point), seam.length as f64))
+        });
+        let pose = match &seams[..] {
+            [(only, _)] => only.pose,
+            _ => Pose::fit(pairs, Flip::default(), self.freedom, 1.0),
+        };
+        let evidence = seams[0].1.extent + seams.iter().map(|(_, one)| one.shape).sum::<f32>();
+        let fit = Fit { seams, pose: Pose { flip: self.imprint.flip, ..pose }, evidence };
+        let overlap = self.overlap(&fit);
+        (overlap < MOST_OVERLAP)
+            .then(|| Fit { evidence: evidence - OVERLAP_COST * overlap.ln_1p(), ..fit })
     }
 
     fn imprint_point(&self, seam: &Seam, along: usize) -> Point {
@@ -176,12 +189,16 @@ impl Edges<'_> {
     }
 
     /// A seam and those that go on from it, as beyond a chip or a missing piece.
-    fn followed(&self, (lead, first): (Seam, Evidence), effort: Effort, gauge: &mut Gauge) -> Fit {
-        let contacts =
-            if first.shape < WORTH_FOLLOWING { Vec::new() } else { self.contacts(&lead) };
-        let (mut kept, mut evidence) = (vec![(lead.clone(), first)], first.total());
-        for (seam, more) in contacts.into_iter().filter_map(|run| self.weighed(run, effort, gauge))
-        {
+    fn followed(
+        &self,
+        (lead, first): &(Seam, Evidence),
+        effort: Effort,
+        gauge: &mut Gauge,
+    ) -> Vec<(Seam, Evidence)> {
+        let contacts = if first.shape < WORTH_FOLLOWING { Vec::new() } else { self.contacts(lead) };
+        let mut kept = vec![(lead.clone(), *first)];
+        let weighed = |run| vectorized!(simd => self.weighed(simd, run, effort, gauge));
+        for (seam, more) in contacts.into_iter().filter_map(weighed) {
             let point = self.imprint_point(&seam, seam.length / 2);
             let apart = (lead.pose.apply(point) - seam.pose.apply(point)).length();
             let is_clear = |(other, _): &(Seam, Evidence)| {
@@ -193,24 +210,14 @@ impl Edges<'_> {
                 )
             };
             if more.shape > LEAST_MORE
-                && apart < self.leeway(&lead, point)
+                && apart < self.leeway(lead, point)
                 && kept.iter().all(is_clear)
             {
-                evidence += more.shape;
                 kept.push((seam, more));
             }
         }
         kept[1..].sort_by(|a, b| b.1.shape.total_cmp(&a.1.shape));
-        let pairs = kept.iter().flat_map(|(seam, _)| {
-            let points = [0, seam.length - 1].map(|along| self.imprint_point(seam, along));
-            points.map(|point| (point, seam.pose.apply(point), seam.length as f64))
-        });
-        let pose = if kept.len() == 1 {
-            lead.pose
-        } else {
-            Pose::fit(pairs, Flip::default(), self.freedom, 1.0)
-        };
-        Fit { seams: kept, pose: Pose { flip: self.imprint.flip, ..pose }, evidence }
+        kept
     }
 
     /// About the area that the two pieces share, beyond what tracing explains, in square steps.
