@@ -4,7 +4,7 @@ use ndarray::{Array2, Array3};
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyDict;
 
 use crate::geometry::{Freedom, Point};
 use crate::methods::Explanation;
@@ -29,15 +29,9 @@ impl FromPyObject<'_, '_> for Given {
 
     fn extract(shape: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let py = shape.py();
-        let id = shape.getattr(pyo3::intern!(py, "id"))?;
         Ok(Self {
             points: to_points(&shape.getattr(pyo3::intern!(py, "points"))?.extract()?)?,
             closed: shape.getattr(pyo3::intern!(py, "closed"))?.extract()?,
-            // File names need not be valid Unicode, and an id only breaks ties here.
-            id: id
-                .cast::<PyString>()
-                .map(|id| id.to_string_lossy().into_owned())
-                .unwrap_or_default(),
             y_down: shape.getattr(pyo3::intern!(py, "y_down"))?.extract()?,
         })
     }

@@ -10,7 +10,6 @@ use crate::methods::{AnyMethod, Erased};
 pub struct Given {
     pub points: Vec<Point>,
     pub closed: bool,
-    pub id: String,
     pub y_down: Option<bool>,
 }
 
@@ -26,7 +25,6 @@ pub fn frames_differ(first: Option<bool>, second: Option<bool>) -> bool {
 }
 
 pub struct Entry {
-    pub id: String,
     y_down: Option<bool>,
     description: Erased,
 }
@@ -46,7 +44,7 @@ impl Collection {
     ) -> Result<Self, Cancelled> {
         let entries = runner.map(shapes, |shape| {
             let description = method.describe(&shape.outline());
-            Arc::new(Entry { id: shape.id.clone(), y_down: shape.y_down, description })
+            Arc::new(Entry { y_down: shape.y_down, description })
         })?;
         Ok(Self { method, entries })
     }

@@ -11,6 +11,8 @@ import pytest
 from stock import ODD_META, parts
 
 import shapeseek as ss
+from shapeseek._executor import Work
+from shapeseek.index._derived import KINDS, derive
 
 SAVED = Path(__file__).with_name("version-1")
 
@@ -55,3 +57,11 @@ def test_it_can_be_changed(index):
     assert index.add(star(20).points) == ["1"]
     index.compact()
     assert parts(ss.Index.open(index.path))[:-1] == parts(HELD)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_derived_table_has_not_changed_unless_its_version_has(index, kind):
+    held = index._view.parts[0].segment.derived(kind, Work())
+    (fresh,) = derive([kind], [star(number) for number in range(20)], 1)
+    advice = f"raise the version of {kind}, or saved indexes will be searched with stale ones"
+    np.testing.assert_allclose(held, fresh, atol=0.01 * abs(fresh).max(), err_msg=advice)

@@ -18,7 +18,7 @@ CONJUGATE = np.tile([1, -1], len(ORDERS) // 2)
 # What a squared difference in log size, and in the moments, adds to a squared distance between
 # unit signatures. Higher fills a shortlist with the right pose, and lower with the right shape.
 SIZE_WEIGHT = 10.0
-TURN_WEIGHT = 1.0
+TURN_WEIGHT = 0.3
 
 
 def pose_distances(
