@@ -11,8 +11,6 @@ __all__ = [
     "WholeView",
     "inner_distances",
     "local_features",
-    "local_features",
-    "local_similarities",
     "local_similarities",
     "shape_contexts",
     "whole_view",

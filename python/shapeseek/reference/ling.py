@@ -1,6 +1,5 @@
 """Ling and Jacobs, "Shape Classification Using the Inner-Distance"."""
 
-import math
 from typing import Literal
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from ..io import Source, read_one
 from ..methods import Global, Spectral
 from .chen import distances_across
+from .contexts import soft_contexts
 from .outlines import Flip, Outline, Points, Reals, area, backward, cross, size_factor, tangents
 
 
@@ -55,23 +55,14 @@ def over_mean(distances: Reals) -> Reals:
 
 
 def histograms(points: Points, method: Global | Spectral) -> Reals:
-    """(n, rings, angles): each other point is shared among the bins whose middles are nearest."""
+    """(n, rings, angles): the shape contexts that the method compares."""
     if method.descriptor == "mds":
         points = unbent(inner_paths(points)[0])
     ways = points - points[:, None]
-    lengths: Reals = np.abs(ways)
     if method.descriptor == "idsc":
         lengths, hops = inner_paths(points)
-        ways = np.take_along_axis(ways, hops, axis=1)
-    radii = over_mean(lengths).clip(0.125, method.reach)
-    ring = np.log(radii / 0.125) / math.log(method.reach / 0.125) * (method.rings - 1)
-    outward = -1j * tangents(points, closed=True)[:, None]
-    sector = -np.angle(ways * outward.conj()) / math.tau * method.angles - 0.5
-    apart = (sector[..., None] - np.arange(method.angles)) % method.angles
-    by_angle = (1 - np.minimum(apart, method.angles - apart)).clip(0)
-    by_ring = (1 - abs(ring[..., None] - np.arange(method.rings))).clip(0)
-    others = (1 - np.eye(len(points))) / (len(points) - 1)
-    return np.asarray(np.einsum("ij,ijr,ija->ira", others, by_ring, by_angle))
+        ways = lengths * np.sign(np.take_along_axis(ways, hops, axis=1))
+    return soft_contexts(points, method.rings, method.angles, (0.125, method.reach), ways)
 
 
 def sampled(a: Outline, b: Outline, method: Global | Spectral, flip: Flip) -> tuple[Points, Points]:
