@@ -13,7 +13,7 @@ NAMES = ("meta", "transduction", "diffusion")
 
 # How many of a search's best hits are re-ranked. More shows more of their neighbourhoods, at a
 # cost that grows with its square.
-DEPTH = 100
+DEPTH = 200
 
 
 def check(name: str | None) -> None:

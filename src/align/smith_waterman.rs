@@ -20,6 +20,9 @@ use crate::vectorized;
 /// rows in flight are what keeps the processor busy; more than this spill out of registers.
 const STRIP: usize = 4;
 
+/// Columns between looks at whether the second lap has fallen in with the first.
+const BLOCK: usize = 14;
+
 /// A similarity that no alignment can cross: for padding.
 pub const BARRIER: f32 = -1e30;
 
@@ -125,30 +128,57 @@ fn in_strips<S: Simd, const GROWS: bool>(
     let mut above = vec![recurrence.border; columns * laps];
     let mut strip = vec![barrier; STRIP * columns];
     let mut best = bits::<S>(recurrence.border.score);
+    // The strip's cells before each block of the first lap; and the column from which the row above
+    // is the same in both laps.
+    let mut fronts = vec![[recurrence.border; STRIP]; columns.div_ceil(BLOCK)];
+    let mut settled = 0;
     for top in (0..rows).step_by(STRIP) {
         for (i, row) in (top..).zip(strip.chunks_exact_mut(columns)) {
             if i < rows { similarities(i, row) } else { row.fill(barrier) }
         }
         let mut left = [recurrence.border; STRIP];
         let mut corner = recurrence.border.score;
-        for lap in above.chunks_exact_mut(columns) {
-            let row = |r: usize| &strip[r * columns..][..columns];
-            let across = row(0).iter().zip(row(1)).zip(row(2)).zip(row(3));
-            for (slot, (((&a, &b), &c), &d)) in lap.iter_mut().zip(across) {
-                let similarities: [_; STRIP] = [a, b, c, d];
-                let (mut diagonal, mut up) = (corner, *slot);
-                corner = up.score;
-                for r in 0..STRIP {
-                    up = recurrence.cell(diagonal, up, left[r], similarities[r]).cell;
-                    diagonal = left[r].score;
-                    left[r] = up;
-                    best = best.max(bits::<S>(up.score));
+        'laps: for lap in 0..laps {
+            for (block, first) in (0..columns).step_by(BLOCK).enumerate() {
+                if lap == 0 {
+                    fronts[block] = left;
+                } else if first > settled && same::<S>(&fronts[block], &left) {
+                    // Nothing that crossed the start reaches this far: the rest is the first lap again.
+                    above.copy_within(first..columns, columns + first);
+                    settled = first - 1;
+                    break 'laps;
                 }
-                *slot = up;
+                let row = |r: usize| &strip[r * columns..][first..columns.min(first + BLOCK)];
+                let across = row(0).iter().zip(row(1)).zip(row(2)).zip(row(3));
+                for ((((&a, &b), &c), &d), slot) in across.zip(&mut above[lap * columns + first..])
+                {
+                    let similarities: [_; STRIP] = [a, b, c, d];
+                    let (mut diagonal, mut up) = (corner, *slot);
+                    corner = up.score;
+                    for r in 0..STRIP {
+                        up = recurrence.cell(diagonal, up, left[r], similarities[r]).cell;
+                        diagonal = left[r].score;
+                        left[r] = up;
+                        best = best.max(bits::<S>(up.score));
+                    }
+                    *slot = up;
+                }
+            }
+            if lap > 0 {
+                settled = columns;
             }
         }
     }
     best.bitcast()
+}
+
+#[inline(always)]
+fn same<S: Simd>(a: &[Cell<S>; STRIP], b: &[Cell<S>; STRIP]) -> bool {
+    let mut equal = true;
+    for (a, b) in a.iter().zip(b) {
+        equal = equal && (a.score.simd_eq(b.score) & a.cost.simd_eq(b.cost)).all_true();
+    }
+    equal
 }
 
 /// Fills the table of one pair over the given rows and columns of `scores`, and shows `visit`
@@ -237,13 +267,13 @@ mod tests {
         let score = |lane: usize, i: usize, j: usize| {
             ((i * 7 + j * j * 3 + lane * i) % 11) as f32 / 4.0 - 1.5
         };
-        let best = best_scores(simd, (13, 9), 2, GAPS, |i, row| {
+        let best = best_scores(simd, (23, 61), 2, GAPS, |i, row| {
             for (j, cell) in row.iter_mut().enumerate() {
                 *cell = S::f32s::from_fn(simd, |lane| score(lane, i, j));
             }
         });
         for (lane, &found) in best.as_slice().iter().enumerate() {
-            let scores = Array2::from_shape_fn((13, 9), |(i, j)| score(lane, i, j));
+            let scores = Array2::from_shape_fn((23, 61), |(i, j)| score(lane, i, j));
             assert_eq!(found, tables(scores.view(), GAPS, true).h.fold(0.0, |a, &b| b.max(a)));
         }
     }

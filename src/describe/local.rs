@@ -19,13 +19,16 @@ const UPRIGHT_WEIGHT: f32 = 1.0;
 
 /// The channels of a [`Feature`].
 const TURN: usize = 0;
-const ACROSS: [usize; 3] = [1, 2, 3];
-const NEARNESS: usize = 4;
+const NEARNESS: usize = 1;
+const ACROSS: [usize; 3] = [2, 3, 4];
 const TANGENT: [usize; 2] = [5, 6];
 pub const CHANNELS: usize = 7;
 
-/// One point: its turning angle, its distances across along the bisector and to either side, its
-/// share of the weight w2, and its unit tangent.
+/// The first channels, which are all that one ray needs if rotation is allowed.
+pub const BASIC: usize = 3;
+
+/// One point: its turning angle, its share of the weight w2, its distances across along the
+/// bisector and to either side, and its unit tangent.
 pub type Feature = [f32; CHANNELS];
 
 /// The features of each sample, with `rays` (0, 1 or 3) distances across. An open curve has none.
@@ -82,64 +85,81 @@ pub struct Similarity {
 }
 
 impl Similarity {
-    /// f between one point and each point of a batch.
+    /// Whether the [`BASIC`] channels are enough.
+    pub fn is_basic(&self) -> bool {
+        self.rays <= 1 && !self.upright
+    }
+
+    /// f between one point and each point of a batch, which has the first `C` channels.
     #[inline(always)]
-    pub fn fill<S: Simd>(
+    pub fn fill<S: Simd, const C: usize>(
         &self,
         simd: S,
         a: &Feature,
-        batch: &[[S::f32s; CHANNELS]],
+        batch: &[[S::f32s; C]],
         row: &mut [S::f32s],
     ) {
         match (self.turning, self.rays) {
-            (_, 0) => self.fill_with::<S, true, 0>(simd, a, batch, row),
-            (true, 1) => self.fill_with::<S, true, 1>(simd, a, batch, row),
-            (true, _) => self.fill_with::<S, true, 3>(simd, a, batch, row),
-            (false, 1) => self.fill_with::<S, false, 1>(simd, a, batch, row),
-            (false, _) => self.fill_with::<S, false, 3>(simd, a, batch, row),
+            (_, 0) => self.fill_with::<S, C, true, 0>(simd, *a, batch, row),
+            (true, 3) if C > BASIC => self.fill_with::<S, C, true, 3>(simd, *a, batch, row),
+            (false, 3) if C > BASIC => self.fill_with::<S, C, false, 3>(simd, *a, batch, row),
+            (true, _) => self.fill_with::<S, C, true, 1>(simd, *a, batch, row),
+            (false, _) => self.fill_with::<S, C, false, 1>(simd, *a, batch, row),
         }
-        if self.upright {
+        if self.upright && C > BASIC {
             for (f, b) in row.iter_mut().zip(batch) {
+                let b = b.as_slice();
                 let cosine = b[TANGENT[0]] * a[TANGENT[0]] + b[TANGENT[1]] * a[TANGENT[1]];
                 *f += (cosine - 1.0) * UPRIGHT_WEIGHT;
             }
         }
     }
 
-    /// Every fraction is kept as a numerator and a denominator, so that there is one division.
+    /// Each division is put off by one point. Its operands are then ready, and it does not block
+    /// the processor's queue: a third faster.
     #[inline(always)]
-    fn fill_with<S: Simd, const TURNING: bool, const RAYS: usize>(
+    fn fill_with<S: Simd, const C: usize, const TURNING: bool, const RAYS: usize>(
         &self,
         simd: S,
-        a: &Feature,
-        batch: &[[S::f32s; CHANNELS]],
+        a: Feature,
+        batch: &[[S::f32s; C]],
         row: &mut [S::f32s],
     ) {
-        let (c_ta, c_das) = (S::f32s::splat(simd, self.c_ta), S::f32s::splat(simd, self.c_das));
-        let a = *a;
-        for (f, b) in row.iter_mut().zip(batch) {
-            let w1 = b[TURN].abs() + (a[TURN].abs() + TURN_EPSILON);
-            let turning = w1.mul_sub(c_ta, (b[TURN] - a[TURN]).abs());
-            if RAYS == 0 {
-                *f = turning / w1;
-                continue;
-            }
-            let mut apart = (b[ACROSS[0]] - a[ACROSS[0]]).abs();
-            let mut total = b[ACROSS[0]] + (a[ACROSS[0]] + ACROSS_EPSILON);
-            for &ray in &ACROSS[1..RAYS] {
-                let sum = b[ray] + (a[ray] + ACROSS_EPSILON);
-                apart = apart.mul_add(sum, (b[ray] - a[ray]).abs() * total);
-                total *= sum;
-            }
-            total *= RAYS as f32;
-            let across = total.mul_sub(c_das, apart);
-            *f = if TURNING {
-                let w2 = b[NEARNESS].max(a[NEARNESS]);
-                turning.mul_add(total, across * w2) / (total * (w1 + w2))
-            } else {
-                across / total
-            };
+        let constants = [S::f32s::splat(simd, self.c_ta), S::f32s::splat(simd, self.c_das)];
+        let mut waiting = Self::fraction::<S, TURNING, RAYS>(constants, &a, &batch[0]);
+        for (f, b) in row.iter_mut().zip(&batch[1..]) {
+            let next = Self::fraction::<S, TURNING, RAYS>(constants, &a, b);
+            (*f, waiting) = (waiting.0 / waiting.1, next);
         }
+        row[batch.len() - 1] = waiting.0 / waiting.1;
+    }
+
+    /// f as a numerator and a denominator, so that it takes one division.
+    #[inline(always)]
+    fn fraction<S: Simd, const TURNING: bool, const RAYS: usize>(
+        [c_ta, c_das]: [S::f32s; 2],
+        a: &Feature,
+        b: &[S::f32s],
+    ) -> (S::f32s, S::f32s) {
+        let w1 = b[TURN].abs() + (a[TURN].abs() + TURN_EPSILON);
+        let turning = w1.mul_sub(c_ta, (b[TURN] - a[TURN]).abs());
+        if RAYS == 0 {
+            return (turning, w1);
+        }
+        let mut apart = (b[ACROSS[0]] - a[ACROSS[0]]).abs();
+        let mut total = b[ACROSS[0]] + (a[ACROSS[0]] + ACROSS_EPSILON);
+        for &ray in &ACROSS[1..RAYS] {
+            let sum = b[ray] + (a[ray] + ACROSS_EPSILON);
+            apart = apart.mul_add(sum, (b[ray] - a[ray]).abs() * total);
+            total *= sum;
+        }
+        total *= RAYS as f32;
+        let across = total.mul_sub(c_das, apart);
+        if !TURNING {
+            return (across, total);
+        }
+        let w2 = b[NEARNESS].max(a[NEARNESS]);
+        (turning.mul_add(total, across * w2), total * (w1 + w2))
     }
 
     /// The sum of f between each point and itself.

@@ -9,14 +9,14 @@ pub struct Batch<S: Simd, const C: usize> {
 }
 
 impl<S: Simd, const C: usize> Batch<S, C> {
-    /// Packs up to one sequence a lane. Idle lanes, and the tails of sequences shorter than
-    /// `length`, hold `padding`.
+    /// Packs the first `C` channels of up to one sequence a lane. Idle lanes, and the tails of
+    /// sequences shorter than `length`, hold `padding`.
     #[inline(always)]
-    pub fn new<'a>(
+    pub fn new<'a, const D: usize>(
         simd: S,
         length: usize,
         padding: [f32; C],
-        sequences: impl IntoIterator<Item = &'a [[f32; C]]>,
+        sequences: impl IntoIterator<Item = &'a [[f32; D]]>,
     ) -> Self {
         let mut blank = [S::f32s::splat(simd, 0.0); C];
         for (vector, value) in blank.iter_mut().zip(padding) {

@@ -8,7 +8,7 @@ use ndarray::Array2;
 use super::{Alignment, Method, Stretch};
 use crate::align::segments::segments;
 use crate::align::smith_waterman::{Gaps, best_scores};
-use crate::describe::local::{CHANNELS, Feature, Similarity, features, transformed};
+use crate::describe::local::{BASIC, CHANNELS, Feature, Similarity, features, transformed};
 use crate::geometry::{Flip, Freedom, Outline, Samples, key_points};
 use crate::lanes::Batch;
 use crate::vectorized;
@@ -119,12 +119,27 @@ impl SmithWaterman {
         simd: S,
         query: &'q Query,
         targets: &[&Description],
+        found: impl FnMut(&'q View, &[f32]),
+    ) {
+        if self.similarity(false, query.freedom).is_basic() {
+            self.scan_channels::<S, BASIC>(simd, query, targets, found);
+        } else {
+            self.scan_channels::<S, CHANNELS>(simd, query, targets, found);
+        }
+    }
+
+    #[inline(always)]
+    fn scan_channels<'q, S: Simd, const C: usize>(
+        &self,
+        simd: S,
+        query: &'q Query,
+        targets: &[&Description],
         mut found: impl FnMut(&'q View, &[f32]),
     ) {
         let closed = targets[0].closed;
         let open = !(closed && query.closed);
         let similarity = self.similarity(open, query.freedom);
-        let batch = self.pack(simd, targets);
+        let batch = self.pack::<S, C>(simd, targets);
         // One closed side is duplicated: the target if it can be.
         let laps = 1 + usize::from(closed);
         let rows = self.points * (1 + usize::from(query.closed && !closed));
@@ -136,7 +151,12 @@ impl SmithWaterman {
                 self.gaps,
                 #[inline(always)]
                 |i, row| {
-                    similarity.fill(simd, &view.features[i % self.points], batch.points(), row)
+                    similarity.fill(
+                        simd,
+                        &view.features[if i < self.points { i } else { i - self.points }],
+                        batch.points(),
+                        row,
+                    )
                 },
             );
             found(view, best.as_slice());
@@ -144,8 +164,8 @@ impl SmithWaterman {
     }
 
     #[inline(always)]
-    fn pack<S: Simd>(&self, simd: S, targets: &[&Description]) -> Batch<S, CHANNELS> {
-        Batch::new(simd, self.points, [1.0; CHANNELS], targets.iter().map(|t| &t.features[..]))
+    fn pack<S: Simd, const C: usize>(&self, simd: S, targets: &[&Description]) -> Batch<S, C> {
+        Batch::new(simd, self.points, [1.0; C], targets.iter().map(|t| &t.features[..]))
     }
 
     #[inline(always)]
@@ -186,7 +206,7 @@ impl SmithWaterman {
             }
         });
         let similarity = self.similarity(!(query.closed && target.closed), query.freedom);
-        let batch = self.pack(simd, &[target]);
+        let batch = self.pack::<S, CHANNELS>(simd, &[target]);
         let mut row = vec![S::f32s::splat(simd, 0.0); self.points];
         let mut table = Array2::zeros((self.points, self.points));
         for (feature, mut cells) in view.features.iter().zip(table.rows_mut()) {

@@ -33,7 +33,7 @@ def local_features(shape: Source, method: SmithWaterman | None = None) -> LocalF
     """The points that `method` picks on a shape, and its features there."""
     outline, method = read_one(shape), method or SmithWaterman()
     points, features = _core.local_features(method, outline)
-    return LocalFeatures(points, features[:, 0], features[:, 1 : 1 + method.rays * outline.closed])
+    return LocalFeatures(points, features[:, 0], features[:, 2 : 2 + method.rays * outline.closed])
 
 
 def local_similarities(
