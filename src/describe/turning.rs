@@ -81,25 +81,8 @@ pub fn feature<S: Simd>(
     feature
 }
 
-/// A point's features once its outline is mirrored, or else walked the other way.
-pub fn negated(feature: Feature) -> Feature {
-    std::array::from_fn(|c| if c == REWARD { feature[c] } else { -feature[c] })
-}
-
-/// f between one point and each point of a batch: the smaller reward, less the mean absolute
-/// difference of the angles.
-#[inline(always)]
-pub fn fill<S: Simd>(simd: S, a: &Feature, batch: &[[S::f32s; CHANNELS]], row: &mut [S::f32s]) {
-    let mut lanes = [S::f32s::splat(simd, 0.0); CHANNELS];
-    for (lanes, &value) in lanes.iter_mut().zip(a) {
-        *lanes = S::f32s::splat(simd, value);
-    }
-    for (f, b) in row.iter_mut().zip(batch) {
-        *f = similarity::<S>(&lanes, b);
-    }
-}
-
-/// f between two points, in each lane.
+/// f between two points, in each lane: the smaller reward, less the mean absolute difference of
+/// the angles.
 #[inline(always)]
 pub fn similarity<S: Simd>(a: &[S::f32s; CHANNELS], b: &[S::f32s; CHANNELS]) -> S::f32s {
     let near = (a[0] - b[0]).abs() + (a[1] - b[1]).abs();

@@ -30,7 +30,9 @@ mod core_module {
     #[pymodule_export]
     use super::join::{depths_inside, diagonal_runs, join_clearance, join_engine, join_girth};
     #[pymodule_export]
-    use super::partial::partial_engine;
+    use super::partial::{
+        best_window, closest_points, overlay_evidence, partial_engine, turning_features,
+    };
     #[pymodule_export]
     use super::pointwise::{global_engine, inner_distances, point_descriptors};
     #[pymodule_export]

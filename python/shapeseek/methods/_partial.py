@@ -7,6 +7,9 @@ from .. import _core
 from .._arguments import whole_number
 from ._base import Method
 
+# The core takes points in whole vectors of up to this many.
+LANES = 16
+
 # Beyond this, float32 sums along an outline no longer resolve a step.
 MOST_POINTS = 512
 
@@ -61,5 +64,9 @@ class Partial(Method):
     def _description_bytes(self) -> int:
         return BYTES_A_POINT * self.points
 
+    @property
+    def _points(self) -> int:
+        return math.ceil(self.points / LANES) * LANES
+
     def _build(self) -> _core.Engine:
-        return _core.partial_engine(self.points, self.max_segments)
+        return _core.partial_engine(self._points, self.max_segments)

@@ -1,7 +1,8 @@
 //! What is kept of a shape: its trace, and how much each stretch of it has to say.
 
+use super::extension::REWARDS;
 use crate::describe::trace::{Curve, Trace};
-use crate::describe::turning::{self, Reward};
+use crate::describe::turning::{self, Feature};
 use crate::geometry::{Outline, Point, Samples};
 use crate::vectorized;
 
@@ -10,17 +11,17 @@ const STORED: usize = 8;
 
 /// The weight of a point on a straight run, what a radian of turning adds, and the most. Less on
 /// straight runs keeps a chord from matching every straight edge, and leans harder on noise.
-const PLAIN: f32 = 0.07;
+const PLAIN: f32 = 0.2;
 const PER_RADIAN: f32 = 0.7;
 const MOST: f32 = 0.8;
 
 /// The finest spread of errors that is told from none, in radii, times the number of points.
 /// Less tells look-alikes apart better, until sampling keeps an exact part from scoring 1.
-const FINEST: f32 = 0.5;
+const FINEST: f32 = 0.4;
 
 /// The spread of errors that chance leaves, in radii. More favours a loose fit of all of a shape
 /// over a tight fit of some of it.
-const CHANCE: f32 = 0.5;
+const CHANCE: f32 = 1.0;
 
 /// On a nearly straight curve, chance leaves no more than this many times its own bend.
 const CHANCE_IN_BENDS: f32 = 4.0;
@@ -43,23 +44,15 @@ pub struct Description {
 impl Description {
     pub fn new(outline: &Outline, points: usize) -> Self {
         let trace = Trace::new(outline, points * STORED);
-        let mut curve = Curve::default();
-        vectorized!(simd => trace.draw_all(simd, points, &mut curve));
-        let samples = Samples {
-            points: (0..points).map(|i| curve.point(i)).collect(),
-            positions: Vec::new(),
-            closed: trace.is_closed(),
-        };
-        let reward = Reward { plain: PLAIN, per_radian: PER_RADIAN, most: MOST };
-        let features = turning::features(&samples, reward);
-        let weight = |f: &turning::Feature| {
-            (PLAIN + PER_RADIAN / 3.0 * (f[0].abs() + f[1].abs() + f[2].abs() + W3 * f[3].abs()))
-                .min(MOST)
+        let (samples, features) = features(&trace, points);
+        // The longest reach would spread a corner's weight far along the straight edges beside it.
+        let weight = |[a, b, c, ..]: &Feature| {
+            (PLAIN + PER_RADIAN * (a.abs() + b.abs() + c.abs()) / 3.0).min(MOST)
         };
         let total: f32 = features.iter().map(weight).sum();
 
         let finest = FINEST / points as f32;
-        let bend = if samples.closed { 1.0 } else { bend(&samples.points) };
+        let bend = if trace.is_closed() { 1.0 } else { bend(&samples) };
         Self {
             trace,
             size: outline.size(),
@@ -77,8 +70,30 @@ impl Description {
     pub fn points(&self) -> usize {
         self.weights.len()
     }
+
+    pub fn weights(&self) -> &[f32] {
+        &self.weights
+    }
+
+    /// The position on the outline of a place on its trace.
+    pub fn position(&self, place: f32) -> f64 {
+        self.trace.position(place)
+    }
+
+    /// The method's points, in the outline's own frame, and their turning angles.
+    pub fn features(&self) -> (Vec<Point>, Vec<Feature>) {
+        features(&self.trace, self.points())
+    }
 }
-const W3: f32 = 0.0;
+
+fn features(trace: &Trace, count: usize) -> (Vec<Point>, Vec<Feature>) {
+    let mut curve = Curve::default();
+    vectorized!(simd => trace.draw_all(simd, count, &mut curve));
+    let points = (0..count).map(|i| curve.point(i)).collect();
+    let samples = Samples { points, positions: Vec::new(), closed: trace.is_closed() };
+    let features = turning::features(&samples, REWARDS);
+    (samples.points, features)
+}
 
 /// The root-mean-square distance of points from their best straight line.
 fn bend(points: &[Point]) -> f32 {

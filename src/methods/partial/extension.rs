@@ -10,15 +10,18 @@ use crate::align::smith_waterman::{Gaps, best_scores};
 use crate::describe::trace::Curve;
 use crate::describe::turning::{self, CHANNELS, MARGIN, PADDING, REWARD, Reward};
 
-const E_PLAIN: f32 = 0.05;
-const E_RADIAN: f32 = 1.0;
-const E_MOST: f32 = 0.8;
-const E_GAP: f32 = 0.2;
-const E_GROWTH: f32 = 0.1;
-const E_SLACK: f32 = 1.25;
-const E_ROWS: f32 = 1.5;
-const E_OPEN_ROWS: f32 = 0.75;
-const E_SPAN: f32 = 1.0;
+/// A higher reward lets looser runs align; a higher plain one lets a chord match a straight edge.
+pub const REWARDS: Reward = Reward { plain: 0.05, per_radian: 1.0, most: 0.8 };
+
+/// Cheaper gaps let relatives stretch more, and strangers too.
+const GAPS: Gaps = Gaps { gap: 0.2, growth: 0.1 };
+
+/// Rows for every 4 of the method's points, on an open part and on a closed one, which has more
+/// to show. Time grows with their square.
+const ROWS: [usize; 2] = [3, 6];
+
+/// The stretch of the whole is this many times the part's, which leaves room to slide.
+const SLACK: f32 = 1.25;
 
 /// For each placement, the best cell over what the two stretches would earn against themselves.
 #[inline(always)]
@@ -29,17 +32,15 @@ pub fn scores<S: Simd>(simd: S, placed: &[(Pair, Placement)]) -> Vec<f32> {
         let alike: Vec<usize> = (0..placed.len()).filter(is_alike).collect();
         for lanes in alike.chunks(S::f32s::LEN) {
             let batch: Vec<_> = lanes.iter().map(|&i| placed[i]).collect();
-            let steps = (batch[0].0[0].points() as f32 * if closed { E_ROWS } else { E_OPEN_ROWS })
-                as usize;
-            let rows = if closed { (steps as f32 * E_SPAN) as usize } else { steps };
-            let columns = (rows as f32 * E_SLACK) as usize;
-            let (part, part_total) = features(simd, &batch, 0, steps, rows);
-            let (whole, whole_total) = features(simd, &batch, 1, steps, columns);
+            let rows = batch[0].0[0].points() / 4 * ROWS[usize::from(closed)];
+            let columns = (rows as f32 * SLACK) as usize;
+            let (part, part_total) = features(simd, &batch, 0, rows, rows);
+            let (whole, whole_total) = features(simd, &batch, 1, rows, columns);
             let best = best_scores(
                 simd,
                 (rows, columns),
                 1,
-                Gaps { gap: E_GAP, growth: E_GROWTH },
+                GAPS,
                 #[inline(always)]
                 |i, row| {
                     for (f, b) in row.iter_mut().zip(&whole) {
@@ -47,7 +48,7 @@ pub fn scores<S: Simd>(simd: S, placed: &[(Pair, Placement)]) -> Vec<f32> {
                     }
                 },
             );
-            let share = best * 2.0 / (part_total + whole_total / E_SLACK + 1e-9);
+            let share = best * 2.0 / (part_total + whole_total / SLACK + 1e-9);
             lanes.iter().zip(share.as_slice()).for_each(|(&i, &share)| scores[i] = share);
         }
     }
@@ -83,13 +84,12 @@ fn features<S: Simd>(
             (firsts[lane], strides[lane]) = (first, stride);
         }
     }
-    let reward = Reward { plain: E_PLAIN, per_radian: E_RADIAN, most: E_MOST };
     let (mut features, mut total) = (Vec::with_capacity(count), zero);
     for (i, near) in points.windows(2 * MARGIN + 1).enumerate() {
         let mut feature = turning::feature::<S>(
             #[inline(always)]
             |at| near[at],
-            reward,
+            REWARDS,
         );
         let beyond = (strides.mul_add(i as f32, firsts) - 0.5).abs().simd_gt(0.5);
         feature[REWARD] = beyond.select(zero + PADDING[REWARD], feature[REWARD]);

@@ -16,6 +16,7 @@ mod overlay;
 mod placement;
 mod plan;
 mod seeds;
+pub mod steps;
 mod stretches;
 
 use fearless_simd::prelude::*;
@@ -39,11 +40,14 @@ const EXTENSION_FLOOR: f32 = 0.02;
 
 /// Between closed outlines the odds grow with this power of the target's detail over the query's.
 /// Without it, plain shapes that lie loosely on anything come first.
-const DETAIL_POWER: f32 = 0.4;
+const DETAIL_POWER: f32 = 0.25;
+
+/// A target with more than this many times the query's detail gains no more by it.
+const MOST_DETAIL: f32 = 2.0;
 
 /// The fewest targets that pass the screen, and how that grows with the root of their number.
 const SHORTLIST: usize = 48;
-const SHORTLIST_GROWTH: f64 = 1.5;
+const SHORTLIST_GROWTH: f64 = 2.4;
 
 #[derive(Clone, Debug)]
 pub struct Partial {
@@ -67,25 +71,7 @@ impl Query {
         depth: Depth,
     ) -> Vec<Vec<Placement>> {
         let Self { shape, freedom } = self;
-        let sums = shape.trace.sums();
-        let size = |target: &&Description| (target.size / shape.size).clamp(1e-6, 1e6) as f32;
-        let sides = [
-            Side {
-                sums: Batch::repeated(simd, sums),
-                closed: shape.is_closed(),
-                size: S::f32s::splat(simd, 1.0),
-            },
-            Side {
-                sums: Batch::new(
-                    simd,
-                    sums.len(),
-                    [0.0; 2],
-                    targets.iter().map(|t| t.trace.sums()),
-                ),
-                closed: targets[0].is_closed(),
-                size: S::f32s::from_fn(simd, |lane| targets.get(lane).map_or(1.0, size)),
-            },
-        ];
+        let sides = sides(simd, shape, targets);
         let mut found = vec![Vec::new(); targets.len()];
         // An open curve may be the part. Of two closed outlines, the query is.
         for part in 0..2 {
@@ -107,7 +93,7 @@ impl Query {
     /// The winning placement of each target that has one, with the pair's score.
     fn winners(&self, targets: &[&Description], depth: Depth) -> Vec<(usize, Placement)> {
         let mut winners = Vec::with_capacity(targets.len());
-        let mut contest = Contest::new(self.freedom, depth);
+        let mut contest = Contest::new(self.freedom, depth, self.shape.points());
         for closed in [true, false] {
             let alike: Vec<usize> =
                 (0..targets.len()).filter(|&t| targets[t].is_closed() == closed).collect();
@@ -131,7 +117,7 @@ impl Query {
             let pair = [&self.shape, targets[*t]];
             let mut odds = (extended + EXTENSION_FLOOR).powf(EXTENSION_POWER);
             if pair.iter().all(|shape| shape.is_closed()) {
-                odds *= (pair[1].detail / pair[0].detail).min(DETAIL_CAP).powf(DETAIL_POWER);
+                odds *= (pair[1].detail / pair[0].detail).min(MOST_DETAIL).powf(DETAIL_POWER);
             }
             winner.score = with_odds(winner.score, odds) * pair[0].say.min(pair[1].say);
         }
@@ -147,7 +133,25 @@ impl Query {
         }
     }
 }
-const DETAIL_CAP: f32 = 2.0;
+
+/// A query in every lane, and targets that are all closed or all open in one each.
+#[inline(always)]
+fn sides<S: Simd>(simd: S, shape: &Description, targets: &[&Description]) -> [Side<S>; 2] {
+    let sums = shape.trace.sums();
+    let size = |target: &&Description| (target.size / shape.size).clamp(1e-6, 1e6) as f32;
+    [
+        Side {
+            sums: Batch::repeated(simd, sums),
+            closed: shape.is_closed(),
+            size: S::f32s::splat(simd, 1.0),
+        },
+        Side {
+            sums: Batch::new(simd, sums.len(), [0.0; 2], targets.iter().map(|t| t.trace.sums())),
+            closed: targets[0].is_closed(),
+            size: S::f32s::from_fn(simd, |lane| targets.get(lane).map_or(1.0, size)),
+        },
+    ]
+}
 
 fn lanes<S: Simd>(_: S) -> usize {
     S::f32s::LEN

@@ -1,10 +1,10 @@
 //! One shape laid on another in a pose: closest points, the evidence that they give, and a step
 //! toward a better pose.
 //!
-//! The evidence is a log-likelihood ratio. If a share of the part's points lies on the whole with
+//! The evidence is a log-likelihood ratio. If some of the part's points lie on the whole with
 //! errors of spread s, where chance would leave errors of spread D, each of them gives
-//! `ln(D / s) - d^2 / (2 s^2)`, and a hidden point gives nothing. The spread is not known, so the
-//! best of a ladder is taken: an exact third of an outline can then beat a loose fit of all of it.
+//! `ln(D / s) - TAIL d^2 / s^2`, and a hidden point gives nothing. The spread is not known, so the
+//! best of a ladder is taken. The result is scaled to be 1 if every point fits at the finest.
 
 use fearless_simd::prelude::*;
 
@@ -22,7 +22,7 @@ const RUNG: f32 = 2.0;
 const TAIL: f32 = 0.3;
 
 /// Distances up to this share of the part's step come from sampling, and count as none.
-const DEAD_ZONE: f32 = 0.03;
+const DEAD_ZONE: f32 = 0.04;
 
 /// In the search for closest points, a radian between tangents is like this distance, in radii.
 const TANGENT_REACH: f32 = 0.1;
@@ -37,7 +37,7 @@ const CROSSED: f32 = 0.4;
 const PULL: f32 = 3.0;
 
 /// Holds still a slide that the points hardly fix, as along a circle.
-const DAMPING: f64 = 0.001;
+const DAMPING: f64 = 0.0003;
 
 /// An open part is looked for on this many times its own length of the whole.
 const SURROUNDINGS: f32 = 1.4;
@@ -86,10 +86,23 @@ impl Overlay {
     /// Draws the whole for a placement of `count` probes.
     #[inline(always)]
     pub fn draw<S: Simd>(&mut self, simd: S, pair: Pair, at: &Placement, count: usize) {
+        self.draw_within(simd, pair, at, count, SURROUNDINGS);
+    }
+
+    /// The same, but for an open part no more than `surroundings` times its length.
+    #[inline(always)]
+    pub fn draw_within<S: Simd>(
+        &mut self,
+        simd: S,
+        pair: Pair,
+        at: &Placement,
+        count: usize,
+        surroundings: f32,
+    ) {
         let [part, whole] = at.roles(pair);
         let steps = (2.0 * count as f32 / at.share(pair).clamp(0.01, 4.0)).round();
         let (mut from, mut to) = (if whole.is_closed() { 0.0 } else { 1.0 }, steps);
-        let reach = (SURROUNDINGS * count as f32).round();
+        let reach = (surroundings * count as f32).round();
         if !part.is_closed() && 2.0 * reach < steps {
             let mut middle = (at.middles(pair)[1] * steps).round();
             if !whole.is_closed() {
@@ -160,8 +173,9 @@ impl Overlay {
                 let earned = load(simd, misses, 0).mul_add(-slope, gain).max(0.0);
                 sum = earned.mul_add(load(simd, weights, 0), sum);
             }
-            if sum.reduce_sum() > best {
-                (best, largest_miss) = (sum.reduce_sum(), gain / slope);
+            let sum = sum.reduce_sum();
+            if sum > best {
+                (best, largest_miss) = (sum, gain / slope);
             }
             (slope, gain) = (slope * RUNG.powi(-2), gain - RUNG.ln());
         }
@@ -176,7 +190,8 @@ impl Overlay {
         let spread = if total > 0.0 { (2.0 * squares / total).sqrt().max(finest) } else { chance };
         (self.spread, self.largest_miss) = (spread, largest_miss);
         let evidence = (total * (chance / spread).ln() - squares / (spread * spread)) / range;
-        if evidence > 0.0 { evidence.min(1.0) } else { 0.0 }
+        // To the power of 1.5 a point, so that an exact stretch outweighs a longer, loose one.
+        if evidence > 0.0 { (evidence * (evidence / total).sqrt()).min(1.0) } else { 0.0 }
     }
 
     /// The pose of the last look, after one robust step: [`Step::add`], a vector at a time.

@@ -3,6 +3,14 @@
 
 use super::seeds::{Bait, Grid, Window};
 
+/// An open part is looked for down to this many of the method's steps round the whole.
+const LEAST_STEPS: f32 = 6.0;
+
+/// Between closed outlines, a window's partner takes up between these multiples of its own share.
+const CLOSED_RATIOS: [f32; 2] = [0.55, 2.5];
+
+const ALL: usize = usize::MAX;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Depth {
     Screen,
@@ -14,85 +22,35 @@ pub enum Depth {
 pub struct Round {
     /// Points on the part.
     pub probes: usize,
-    /// How many placements take part.
-    pub entrants: usize,
-    /// How many take part if they score so well that the pair may be the same shape.
-    pub rivals: usize,
-    /// Closest-point lookups for each. All but the very last lead to a step.
+    /// How many placements take part, and how many if they are rivals of the best.
+    pub entrants: [usize; 2],
+    /// Closest-point lookups for each, and how many if it keeps gaining.
     pub looks: [usize; 2],
 }
-
-const LEAST_SHARE: f32 = 6.0;
-const STARTS: usize = 2;
-const RATIO: f32 = 1.12;
-const KEEP_ALL: usize = 4;
-const MOST_ALL: usize = 20;
-const KEEP_SUB: usize = 1;
-const SUB: f32 = 0.6;
-const SUBS: usize = 3;
-const KEEP_CLOSED: usize = 1;
-const MOST_CLOSED: usize = 2;
-const LONG: f32 = 0.5;
-const LONGS: usize = 8;
-const SHORT: f32 = 0.25;
-const SHORTS: usize = 8;
-const LOW: f32 = 0.5;
-const HIGH: f32 = 2.5;
-const LOOKS0: usize = 1;
-const LOOKS1: usize = 1;
-const LOOKS2: usize = 2;
-const MOST0: usize = 2;
-const MOST1: usize = 3;
-const MOST2: usize = 6;
-const S_MOST0: usize = 1;
-const S_MOST1: usize = 3;
-const KEEP1: usize = 3;
-const KEEP2: usize = 1;
-const RIVALS1: usize = 12;
-const RIVALS2: usize = 4;
-const CLOSED_PROBES: usize = 32;
-const S_STARTS: usize = 2;
-const S_RATIO: f32 = 1.2;
-const S_KEEP_ALL: usize = 2;
-const S_MOST_ALL: usize = 4;
-const S_SUBS: usize = 0;
-const S_LONG: f32 = 0.4;
-const S_LONGS: usize = 6;
-const S_LOOKS1: usize = 2;
-const S_CLOSED_PROBES: usize = 16;
-const S_KEEP1: usize = 1;
-const S_RIVALS1: usize = 1;
 
 impl Depth {
     pub fn grid(self) -> Grid {
         match self {
-            Self::Screen => Grid { starts: S_STARTS, ratio: S_RATIO },
-            Self::Full => Grid { starts: STARTS, ratio: RATIO },
+            Self::Screen => Grid { starts: 2, ratio: 1.18 },
+            Self::Full => Grid { starts: 2, ratio: 1.12 },
         }
     }
 
-    /// The windows of the part that look for partners.
+    /// The windows of the part that look for partners. Short ones fit between hidden stretches.
     pub fn baits(self, closed: bool, points: usize) -> Vec<Bait> {
-        // The length of the windows, how many there are, and the seeds that each gives.
-        let rows = match (self, closed) {
-            (Self::Screen, false) => {
-                &[(1.0, 1, [S_KEEP_ALL, S_MOST_ALL]), (SUB, S_SUBS, [1, 1])][..]
-            }
-            (Self::Screen, true) => &[(S_LONG, S_LONGS, [1, 1])],
-            (Self::Full, false) => {
-                &[(1.0, 1, [KEEP_ALL, MOST_ALL]), (SUB, SUBS, [KEEP_SUB, KEEP_SUB])]
-            }
-            (Self::Full, true) => &[
-                (LONG, LONGS, [KEEP_CLOSED, MOST_CLOSED]),
-                (SHORT, SHORTS, [KEEP_CLOSED, KEEP_CLOSED]),
-            ],
+        // Their length, how many there are, and the seeds that each gives.
+        let kinds: &[(f32, usize, [usize; 2])] = match (self, closed) {
+            (Self::Screen, false) => &[(1.0, 1, [1, 6]), (0.55, 2, [0, 1])],
+            (Self::Screen, true) => &[(0.32, 9, [1, 1])],
+            (Self::Full, false) => &[(1.0, 1, [4, 20]), (0.55, 3, [1, 1])],
+            (Self::Full, true) => &[(0.5, 6, [1, 2]), (0.27, 12, [1, 1])],
         };
         let mut baits = Vec::new();
-        for &(length, count, seeds) in rows {
+        for &(length, count, seeds) in kinds {
             let (stride, lengths) = if closed {
-                (1.0 / count as f32, [length * LOW, length * HIGH])
+                (1.0 / count as f32, CLOSED_RATIOS.map(|ratio| ratio * length))
             } else {
-                let least = LEAST_SHARE / points as f32 / length;
+                let least = LEAST_STEPS / points as f32 / length;
                 ((1.0 - length) / (count - 1).max(1) as f32, [least, 1.0])
             };
             let window = |i: usize| Window { from: i as f32 * stride, length };
@@ -101,21 +59,18 @@ impl Depth {
         baits
     }
 
-    pub fn rounds(self, closed: bool, points: usize) -> impl Iterator<Item = Round> {
-        let round = |probes, entrants, rivals, looks| Round { probes, entrants, rivals, looks };
-        let all = usize::MAX;
-        let rounds = match self {
-            Self::Screen => [
-                Some(round(if closed { S_CLOSED_PROBES } else { 16 }, all, all, [1, S_MOST0])),
-                Some(round(32, S_KEEP1, S_RIVALS1, [S_LOOKS1, S_MOST1])),
-                None,
-            ],
-            Self::Full => [
-                Some(round(if closed { CLOSED_PROBES } else { 16 }, all, all, [LOOKS0, MOST0])),
-                Some(round(32, KEEP1, RIVALS1, [LOOKS1, MOST1])),
-                Some(round(points, KEEP2, RIVALS2, [LOOKS2, MOST2])),
-            ],
-        };
-        rounds.into_iter().flatten()
+    pub fn rounds(self, closed: bool, points: usize) -> Vec<Round> {
+        let round = |probes, entrants, looks| Round { probes, entrants, looks };
+        let last = round(points, [1, 4], [2, 6]);
+        match (self, closed) {
+            (Self::Screen, false) => vec![round(16, [ALL; 2], [1, 2]), round(32, [1, 1], [1, 4])],
+            (Self::Screen, true) => vec![round(16, [ALL; 2], [1, 1]), round(32, [3, 3], [2, 5])],
+            (Self::Full, false) => {
+                vec![round(16, [ALL; 2], [1, 2]), round(32, [4, 12], [1, 4]), last]
+            }
+            (Self::Full, true) => {
+                vec![round(32, [ALL; 2], [1, 1]), round(32, [5, 12], [2, 5]), last]
+            }
+        }
     }
 }

@@ -121,7 +121,7 @@ impl<S: Simd> Side<S> {
 
     /// The window whose runs are every `strides`-th of `runs`.
     #[inline(always)]
-    fn modes(&self, simd: S, runs: &[[S::f32s; 2]], strides: usize) -> Modes<S> {
+    fn modes(&self, simd: S, runs: &[[S::f32s; 2]], strides: usize, to: &mut Modes<S>) {
         let zero = S::f32s::splat(simd, 0.0);
         let (mut parts, mut norms) = ([[zero; 2]; MODES], [zero + 1e-12; 2]);
         for axis in 0..2 {
@@ -142,10 +142,10 @@ impl<S: Simd> Side<S> {
         }
         let norm = (norms[0] + norms[1]).sqrt();
         let inverse = norm.recip();
-        for part in &mut parts {
-            *part = [part[0] * inverse, part[1] * inverse];
+        for (to, part) in to.parts.iter_mut().zip(&parts) {
+            *to = [part[0] * inverse, part[1] * inverse];
         }
-        Modes { parts, size: norm * self.size }
+        to.size = norm * self.size;
     }
 }
 
@@ -196,15 +196,18 @@ pub fn sweep<S: Simd>(
 ) -> Vec<Vec<Seed>> {
     let flip = |view: usize| Flip { x: (view >= 2) != freedom.opposite_y, y: freedom.opposite_y };
     let none = S::i32s::splat(simd, 0);
+    let blank = Modes::<S> { parts: [[baited.size; 2]; MODES], size: baited.size };
     let (mut runs, mut hooks) = (Vec::new(), Vec::with_capacity(baits.len()));
     for Bait { window, seeds, .. } in baits {
         baited.runs((window.from, window.length / RUNS as f32), 1, RUNS, &mut runs);
-        hooks.push((baited.modes(simd, &runs, 1), Podium::<S>(vec![(none, none); seeds[1]])));
+        let mut modes = blank;
+        baited.modes(simd, &runs, 1, &mut modes);
+        hooks.push((modes, Podium::<S>(vec![(none, none); seeds[1]])));
     }
 
     let span = RUNS * grid.starts;
     let least = baits.iter().map(|bait| bait.lengths[0]).fold(1.0, f32::min);
-    let (mut groups, mut partners) = (Vec::new(), Vec::with_capacity(NEIGHBOURS));
+    let (mut groups, mut partners) = (Vec::new(), [blank; NEIGHBOURS]);
     let finer =
         |&steps: &usize| Some(((steps as f32 * grid.ratio).round() as usize).max(steps + 1));
     for steps in std::iter::successors(Some(span), finer) {
@@ -218,18 +221,18 @@ pub fn sweep<S: Simd>(
         let count = if swept.closed { steps } else { steps - span + 1 };
         swept.runs((0.0, stride), grid.starts, count + span - grid.starts, &mut runs);
         for first in (0..count).step_by(NEIGHBOURS) {
-            partners.clear();
-            for start in first..count.min(first + NEIGHBOURS) {
-                partners.push(swept.modes(simd, &runs[start..], grid.starts));
+            let partners = &mut partners[..NEIGHBOURS.min(count - first)];
+            for (partner, start) in partners.iter_mut().zip(first..) {
+                swept.modes(simd, &runs[start..start + span], grid.starts, partner);
             }
             for (bait, (modes, podium)) in baits.iter().zip(&mut hooks) {
                 if !takes(bait) {
                     continue;
                 }
                 let best = if freedom.rotation && freedom.scale {
-                    best_neighbour(simd, modes, &partners, Freedom::ALL)
+                    best_neighbour(simd, modes, partners, Freedom::ALL)
                 } else {
-                    best_neighbour(simd, modes, &partners, freedom)
+                    best_neighbour(simd, modes, partners, freedom)
                 };
                 for view in (0..4).filter(|&view| freedom.mirror || !flip(view).x) {
                     podium.offer(best[view], none + (4 * groups.len() + view) as i32);
