@@ -6,12 +6,17 @@ from _data import OUTLINE_SETS, labelled
 import shapeseek as ss
 
 
-def calibration(name: str, method: str, queries: int | None = None) -> tuple[float, float, float]:
-    """Percentages through `Index.search`: strangers under 0.05 and 0.01, relatives under 0.01."""
+def calibration(
+    name: str, method: str, queries: int | list[ss.Shape] | None = None
+) -> tuple[float, float, float]:
+    """Percentages through `Index.search`: strangers under 0.05 and 0.01, relatives under 0.01.
+
+    The queries are the first so many shapes of the set, or damaged ones with their sources' ids.
+    """
     shapes, labels = labelled(name)
     index, label = ss.Index(shapes), {s.id: one for s, one in zip(shapes, labels, strict=True)}
     strangers, relatives = [], []
-    for query in shapes[:queries]:
+    for query in queries if isinstance(queries, list) else shapes[:queries]:
         for found in index.search(query, k=len(shapes), method=method):
             if found.id != query.id:
                 (relatives if label[found.id] == label[query.id] else strangers).append(

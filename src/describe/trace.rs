@@ -10,9 +10,9 @@ use fearless_simd::prelude::*;
 use crate::geometry::{Outline, Point, Samples};
 use crate::lanes::{MAX_LANES, load, store};
 
-/// The Gaussian under which length is measured, as a share of the outline. Less lets noise and
+/// The Gaussian under which length is measured, in steps of the trace. Less lets noise and
 /// pixel steps add length; more makes a fragment and its source disagree on where detail lies.
-const SMOOTHING: f64 = 0.0007;
+const SMOOTHING: f64 = 0.36;
 
 /// At the tip of a spur the direction is rounding error. A tangent fades to zero where the points
 /// move at under this share of their usual speed.
@@ -48,7 +48,7 @@ impl Trace {
     pub fn new(outline: &Outline, count: usize) -> Self {
         let closed = outline.is_closed();
         let Samples { mut points, mut positions, .. } = Samples::unsmoothed(outline, count)
-            .smoothed(SMOOTHING * 512.0 / count as f64)
+            .smoothed(SMOOTHING / count as f64)
             .resampled(count + usize::from(!closed));
         let lean =
             |(point, i): (&Point, usize)| point.dot(*point) * (2.0 * i as f64 - count as f64);

@@ -16,11 +16,14 @@ from .egozi import assignment, leading_eigenvector
 from .joining import depths_inside, diagonal_runs
 from .ling import inner_distances, shape_contexts
 from .matching import match
+from .partial import best_window, closest_points, overlay_evidence, turning_features
 from .views import whole_view
 from .whole import embed
 
 __all__ = [
     "assignment",
+    "best_window",
+    "closest_points",
     "depths_inside",
     "diagonal_runs",
     "embed",
@@ -28,7 +31,9 @@ __all__ = [
     "leading_eigenvector",
     "local_features",
     "match",
+    "overlay_evidence",
     "shape_contexts",
     "smith_waterman",
+    "turning_features",
     "whole_view",
 ]

@@ -2,10 +2,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::overlay::{Overlay, Probes};
+use super::overlay::{FEWEST_PROBES, Overlay, Probes};
 use super::placement::{Pair, Placement, with_odds};
 use super::plan::{Depth, Round};
 use crate::geometry::Freedom;
+use crate::lanes::MAX_LANES;
 
 /// Placements within this many radii, over the number of probes, would end as one.
 const SAME: f64 = 2.5;
@@ -27,6 +28,10 @@ const CLOSED_POWER: f32 = 0.5;
 /// Between closed outlines, the exponent of the evidence seen from the target's side. More finds
 /// an object under a larger one; less keeps plain targets from lying loosely on anything.
 const TARGET_SIDE: f32 = 0.3;
+
+/// A probe spans this many of the whole's stored points, or it shows detail that the whole has
+/// lost, and an exact part falls short of 1. So a small part gets fewer probes.
+const STORED_A_PROBE: f32 = 2.0;
 
 /// The contests of one query.
 pub struct Contest {
@@ -86,11 +91,15 @@ impl Contest {
         (number, round): (usize, Round),
         last: bool,
     ) {
+        let stored = entrant.share(pair) * pair[0].trace.sums().len() as f32;
+        let most =
+            ((stored / STORED_A_PROBE) as usize).next_multiple_of(MAX_LANES).max(FEWEST_PROBES);
+        let count = round.probes.min(most);
         let probes = &mut self.probes[entrant.part][number];
-        if probes.weights.len() != round.probes {
-            probes.draw(simd, pair[entrant.part], round.probes);
+        if probes.weights.len() != count {
+            probes.draw(simd, pair[entrant.part], count);
         }
-        self.overlay.draw(simd, pair, entrant, round.probes);
+        self.overlay.draw(simd, pair, entrant, count);
         let mut next = *entrant;
         for look in 1.. {
             let evidence = self.overlay.look(simd, pair, probes, &next);

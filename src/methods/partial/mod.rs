@@ -78,7 +78,8 @@ impl Query {
             let (baited, swept) = (&sides[part], &sides[1 - part]);
             if !baited.closed || (swept.closed && part == 0) {
                 let baits = depth.baits(baited.closed, shape.points());
-                let seeds = sweep(simd, [baited, swept], (&baits, depth.grid()), *freedom);
+                let seeds =
+                    sweep(simd, [baited, swept], (&baits, depth.grid(shape.points())), *freedom);
                 for ((found, target), seeds) in found.iter_mut().zip(targets).zip(seeds) {
                     found.reserve(seeds.len());
                     for seed in seeds {

@@ -42,6 +42,10 @@ const DAMPING: f64 = 0.0003;
 /// An open part is looked for on this many times its own length of the whole.
 const SURROUNDINGS: f32 = 1.4;
 
+/// No step counts as longer than that of this many probes. Wider probes hide noise, which favours
+/// chance matches at small scales.
+pub const FEWEST_PROBES: usize = 64;
+
 /// Points of a part, with weights that sum to 1.
 #[derive(Clone, Default)]
 pub struct Probes {
@@ -132,7 +136,8 @@ impl Overlay {
 
         // A foot stands for the stretch of its tangent that reaches past halfway to its neighbours.
         let reach = 0.75 * self.whole.stride * whole.trace.length() as f32;
-        let dead = DEAD_ZONE * scale * part.trace.length() as f32 / part.points() as f32;
+        let dead = DEAD_ZONE * scale * part.trace.length() as f32
+            / probes.curve.count.max(FEWEST_PROBES.min(part.points())) as f32;
         for i in (0..probes.curve.count).step_by(S::f32s::LEN) {
             let [x, y, tx, ty] = all(simd, &self.posed, i);
             let [fx, fy, ux, uy] = all(simd, &self.feet, i);

@@ -29,11 +29,11 @@ pub struct Round {
 }
 
 impl Depth {
-    pub fn grid(self) -> Grid {
-        match self {
-            Self::Screen => Grid { starts: 2, ratio: 1.18 },
-            Self::Full => Grid { starts: 2, ratio: 1.12 },
-        }
+    /// Higher resolutions sweep more finely, since detail that they can see is lost between starts.
+    pub fn grid(self, points: usize) -> Grid {
+        let starts = (points / 64 + 1).clamp(2, 4);
+        let growth = if self == Self::Screen { 0.36 } else { 0.24 };
+        Grid { starts, ratio: 1.0 + growth / starts as f32 }
     }
 
     /// The windows of the part that look for partners. Short ones fit between hidden stretches.
@@ -53,6 +53,8 @@ impl Depth {
                 let least = LEAST_STEPS / points as f32 / length;
                 ((1.0 - length) / (count - 1).max(1) as f32, [least, 1.0])
             };
+            // Higher resolutions have more places to tell apart.
+            let seeds = if length == 1.0 { seeds.map(|n| n * points.div_ceil(64)) } else { seeds };
             let window = |i: usize| Window { from: i as f32 * stride, length };
             baits.extend((0..count).map(|i| Bait { window: window(i), lengths, seeds }));
         }

@@ -16,7 +16,7 @@ pub fn best_seed([part, whole]: Pair) -> Option<Seed> {
     fn run<S: Simd>(simd: S, [part, whole]: Pair) -> Vec<Vec<Seed>> {
         let baits = Depth::Full.baits(false, part.points());
         let sides = sides(simd, part, &[whole]);
-        sweep(simd, sides.each_ref(), (&baits[..1], Depth::Full.grid()), Freedom::ALL)
+        sweep(simd, sides.each_ref(), (&baits[..1], Depth::Full.grid(part.points())), Freedom::ALL)
     }
     vectorized!(simd => run(simd, [part, whole]))[0].first().copied()
 }

@@ -1,0 +1,158 @@
+"""The descriptor and the kernels of `partial`. A place is a share of a trace's length."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..descriptors import TurningFeatures
+from ..io import Source, read_one
+from ..methods import Partial
+from .outlines import Outline, Points, Reals, area, cross, extended, joined, smoothed
+
+REACHES = (1, 2, 4, 8)
+RUNS = 8
+
+
+class Trace:
+    """An outline at even steps of its smoothed length, from which means of any width are taken."""
+
+    def __init__(self, shape: Source, method: Partial | None) -> None:
+        self.outline = outline = Outline(read_one(shape))
+        self.closed, self.count = outline.closed, (method or Partial())._points
+        stored = 8 * self.count
+        positions = np.linspace(0, 1, stored)
+        if self.closed:
+            direction = math.copysign(1, area(outline.vertices))
+            positions = outline.start(direction) + direction * np.linspace(0, 1, stored + 1)
+        smooth = smoothed(outline.unsmoothed(stored), 0.36 / stored, self.closed)
+        path = joined(smooth, self.closed)
+        walked = np.append(0, np.cumsum(abs(np.diff(path))))
+        even = np.linspace(0, walked[-1], stored + 1)
+        path, positions = np.interp(even, walked, path), np.interp(even, walked, positions)
+        if not self.closed and abs(path) ** 2 @ np.linspace(-1, 1, stored + 1) < 0:
+            positions = positions[::-1]
+        self.positions, self.length = positions, float(abs(np.diff(path)).sum())
+        quarters = positions[:-1, None] + np.diff(positions)[:, None] * [0.25, 0.75]
+        self.points = outline.at(quarters).mean(axis=1)
+
+    def means(self, centres: Reals, width: float) -> Points:
+        """The mean point round each place. An open curve stays at its end."""
+        points = np.pad(self.points, 2 * len(self.points), "wrap" if self.closed else "edge")
+        places, sums = np.linspace(-2, 3, len(points) + 1), np.append(0, np.cumsum(points))
+        before, after = (np.interp(centres + side * width / 2, places, sums) for side in (-1, 1))
+        return np.asarray((after - before) / (width * len(self.points)))
+
+    def drawn(self, places: Reals, stride: float) -> tuple[Points, Points]:
+        """Points that are each the mean over two strides, and their tangents."""
+        ahead = self.means(places + stride, 2 * stride) - self.means(places - stride, 2 * stride)
+        faint = 0.02 * 2 * stride * self.length
+        return self.means(places, 2 * stride), ahead / np.hypot(abs(ahead), faint)
+
+    def probes(self) -> tuple[Points, Points]:
+        places = (np.arange(self.count) + (0 if self.closed else 0.5)) / self.count
+        return self.drawn(places, 0.5 / self.count)
+
+    def to_caller(self, points: Points) -> Points:
+        return self.outline.centre + self.outline.size * points
+
+
+def turning_features(shape: Source, method: Partial | None = None) -> TurningFeatures:
+    """The twin of `descriptors.turning_features`."""
+    trace = Trace(shape, method)
+    points, angles = trace.probes()[0], []
+    for reach in REACHES:
+        longer = extended(points, reach, trace.closed)
+        chords = longer[reach:] - longer[:-reach]
+        angles.append(np.angle(chords[reach:] * chords[:-reach].conj()))
+    turning = np.column_stack(angles).astype(np.float32)
+    weights = np.minimum(0.2 + 0.7 * abs(turning[:, :3]).mean(axis=1), 0.8)
+    return TurningFeatures(_rows(trace.to_caller(points)), turning, weights / weights.sum())
+
+
+def best_window(
+    part: Source, whole: Source, method: Partial | None = None
+) -> tuple[float, float, bool]:
+    """The twin of `kernels.best_window`: a Procrustes fit to every window, in every view."""
+    first, second = Trace(part, method), Trace(whole, method)
+
+    def window(trace: Trace, start: float, length: float) -> Points:
+        means = trace.means(start + (np.arange(RUNS) + 0.5) * length / RUNS, length / RUNS)
+        return np.asarray((means - means.mean()) / np.linalg.norm(means - means.mean()))
+
+    bait = window(first, 0, 1)[:: 1 if first.positions[0] < first.positions[-1] else -1]
+
+    def fits() -> Iterator[tuple[float, tuple[float, float], bool]]:
+        starts = min(max(first.count // 64 + 1, 2), 4)
+        span = steps = starts * RUNS
+        while span / steps >= 6 / first.count:
+            for start in range(steps if second.closed else steps - span + 1):
+                ends = start / steps, (start + span) / steps
+                partner = window(second, ends[0], span / steps)
+                for mirrored, view in (False, bait), (True, bait.conj()):
+                    yield float(abs(np.vdot(view, partner))), ends, mirrored
+                    yield float(abs(np.vdot(view[::-1], partner))), ends[::-1], mirrored
+            steps = max(steps + 1, round(steps * (1 + 0.24 / starts)))
+
+    _, ends, mirrored = max(fits())
+    places = np.mod(ends, 1) if second.closed else ends
+    at = np.interp(places, np.linspace(0, 1, len(second.positions)), second.positions) % 1
+    return float(at[0]), float(at[1]), mirrored
+
+
+def closest_points(points: ArrayLike, shape: Source) -> Reals:
+    """The twin of `kernels.closest_points`, which tries every edge."""
+    outline = Outline(read_one(shape))
+    path = outline.centre + outline.size * outline.vertices
+    given = (np.asarray(points, float) @ [1, 1j])[:, None]
+    feet = path[:-1] + np.diff(path) * ((given - path[:-1]) / np.diff(path)).real.clip(0, 1)
+    return _rows(feet[np.arange(len(feet)), abs(feet - given).argmin(axis=1)])
+
+
+def overlay_evidence(part: Source, whole: Source, method: Partial | None = None) -> float:
+    """The twin of `kernels.overlay_evidence`. Distances are in radii of the part."""
+    first, second = Trace(part, method), Trace(whole, method)
+    length = second.length * second.outline.size / first.outline.size
+    steps = round(2 * first.count / np.clip(first.length / length, 0.01, 4))
+    others, ways = second.drawn(np.arange(0 if second.closed else 1, steps) / steps, 1 / steps)
+    others = (second.to_caller(others) - first.outline.centre) / first.outline.size
+    points, tangents = first.probes()
+    weights = turning_features(part, method).weights
+
+    finest, chance = 0.4 / first.count, 1.0
+    if not first.closed:
+        bend = math.sqrt(max(np.linalg.eigvalsh(np.cov(_rows(points).T, bias=True))[0], 0))
+        chance = min(chance, 4 * max(bend, finest))
+
+    def evidence(tangents: Points) -> float:
+        alike = (tangents[:, None] * ways.conj()).real
+        nearest = (abs(points[:, None] - others) ** 2 / 2 - 0.1**2 * alike).argmin(axis=1)
+        away, way = points - others[nearest], ways[nearest]
+        across = abs(cross(way, away)) - 0.04 * first.length / first.count
+        beyond = abs((away * way.conj()).real) - 0.75 * length / steps
+        misses = 0.3 * (across.clip(0) ** 2 + beyond.clip(0) ** 2)
+        agreeing = weights * np.interp(1 - abs(tangents - way) ** 2 / 2, [0.4, 0.9], [0, 1])
+        return _weighed(misses, agreeing, finest, chance)
+
+    return max(evidence(tangents), evidence(-tangents))
+
+
+def _weighed(misses: Reals, weights: Reals, finest: float, chance: float) -> float:
+    """The log-likelihood ratio at the best spread, over that of a perfect fit."""
+
+    def earned(spread: float) -> Reals:
+        return np.asarray(math.log(chance / spread) - misses / spread**2)
+
+    ladder = finest * 2.0 ** np.arange(math.ceil(math.log2(chance / finest)))
+    fit = earned(max(ladder, key=lambda spread: weights @ earned(spread).clip(0))) > 0
+    share = weights[fit].sum()
+    if share == 0:
+        return 0.0
+    spread = max(finest, math.sqrt(2 * weights[fit] @ misses[fit] / share))
+    tightness = weights[fit] @ earned(spread)[fit] / share / math.log(chance / finest)
+    return float(share * max(tightness, 0) ** 1.5)
+
+
+def _rows(points: Points) -> Reals:
+    return np.column_stack([points.real, points.imag])
