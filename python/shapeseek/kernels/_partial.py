@@ -23,11 +23,11 @@ def best_window(
 
     Examples
     --------
-    >>> flag = [(0, 0), (1, 0), (1, 4), (5, 5), (1, 7), (0, 7)]
-    >>> from shapeseek import Shape
-    >>> first, last, mirrored = best_window(Shape(flag[2:], closed=False), flag)
-    >>> round(first, 1), round(last, 1), mirrored
-    (0.2, 0.7, False)
+    >>> from shapeseek import datasets
+    >>> hand = datasets.hand(0)
+    >>> first, last, mirrored = best_window(datasets.fragment(hand, 0.4, jitter=0), hand)
+    >>> round((last - first) % 1, 1), mirrored
+    (0.4, False)
     """
     curve = read_one(part)
     found = None

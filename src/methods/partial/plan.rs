@@ -63,7 +63,7 @@ impl Depth {
 
     pub fn rounds(self, closed: bool, points: usize) -> Vec<Round> {
         let round = |probes, entrants, looks| Round { probes, entrants, looks };
-        let last = round(points, [1, 4], [2, 6]);
+        let last = round(points, [2, 4], [2, 6]);
         match (self, closed) {
             (Self::Screen, false) => vec![round(16, [ALL; 2], [1, 2]), round(32, [1, 1], [1, 4])],
             (Self::Screen, true) => vec![round(16, [ALL; 2], [1, 1]), round(32, [3, 3], [2, 5])],
