@@ -274,7 +274,7 @@ impl Method for SmithWaterman {
     }
 
     fn shortlist(&self, k: usize, targets: usize) -> usize {
-        self.coarse().map_or(targets, |_| k.saturating_mul(4).saturating_add(64 + targets / 200))
+        self.coarse().map_or(targets, |_| k.saturating_mul(4).saturating_add(40 + targets / 200))
     }
 
     fn align(&self, query: &Query, target: &Description) -> Alignment {

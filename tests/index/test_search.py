@@ -7,7 +7,7 @@ from stock import QUICK, hits, specimen, specimens
 import shapeseek as ss
 from shapeseek._comparison import Comparison
 from shapeseek.datasets import bend, fragment, pose
-from shapeseek.index import _descriptions
+from shapeseek.index import _descriptions, _search
 
 FLAG = ss.Shape([(0, 0), (1, 0), (1, 4), (5, 5), (1, 7), (0, 7)])
 
@@ -186,3 +186,18 @@ def test_reranking_sets_the_order_and_leaves_the_scores(name):
         ss.pairwise(index, method=QUICK, rerank=name),
         getattr(ss.rerank, name)(ss.pairwise(index, method=QUICK)),
     )
+
+
+@pytest.mark.parametrize("options", [{}, {"exhaustive": True}, {"group": "third"}])
+def test_a_pass_in_short_runs_finds_what_one_run_does(monkeypatch, options):
+    shapes = [one.renamed(one.id, {"third": i // 3}) for i, one in enumerate(specimens(500))]
+    index, method = ss.Index(shapes), ss.methods.SmithWaterman(points=80)
+
+    def search():
+        return [
+            (one.id, one.score, one.p_value) for one in index.search(FLAG, 4, method, **options)
+        ]
+
+    expected = search()
+    monkeypatch.setattr(_search, "ROWS_A_RUN", 70)
+    assert search() == expected

@@ -65,10 +65,19 @@ class Plan:
 
     def shortlist(self, order: Order, size: int) -> Rows:
         """The rising rows to score, from an order of all the rows."""
+        return np.union1d(self.rows[self._leading(order, size)], self.sample)
+
+    def narrowed(self, rows: Rows, scores: Scores, size: int) -> tuple[Rows, Scores]:
+        """Of some rising rows and their scores, the best and those of the sample."""
+        kept = self.sample.searchsorted(rows) < self.sample.searchsorted(rows, "right")
+        kept[self._leading(self.order(rows, -scores), size)] = True
+        return rows[kept], scores[kept]
+
+    def _leading(self, order: Order, size: int) -> Rows:
         places = order.first(size)
         if self.groups is not None:
             places = np.append(places, order.leaders(max(size // MEMBERS, self.k), MEMBERS))
-        return np.union1d(self.rows[places], self.sample)
+        return places
 
     def scores(
         self,

@@ -26,13 +26,17 @@ from ._remote import Unreachable, reopened
 from ._segment import Rows
 from ._shortlists import from_table, tables_for
 from ._stored import StoredSegment
-from ._tiles import Loose, Portion, Tiling
-from ._view import Address
+from ._tiles import Loose, Portion, Scores, Tiling
+from ._view import NO_ROWS, Address
 
 # Queries share one pass over the shapes until their scores number this many.
 SCORES_A_PASS = 1 << 25
 
 QUERIES_A_BATCH = 1024
+
+# Rows that are scored between two selections of the best: here, and spread over an executor.
+ROWS_A_RUN = 1 << 12
+ROWS_A_SHARED_RUN = 1 << 17
 
 # Queries in one task of an executor, which scans a derived table for each.
 QUERIES_A_TASK = 16
@@ -49,7 +53,9 @@ def run(plan: Plan, queries: Iterable[Shape], count: int, work: Work) -> Iterato
     remaining = iter(queries)
     batch, done = list(islice(remaining, QUERIES_A_BATCH)), 0
     # The progress of a single pass is its own. Of anything else, it is the queries done.
-    single = count <= _queries_a_pass(plan) and not any(tables_for(plan, q.closed) for q in batch)
+    single = count <= _queries_a_pass(plan, work) and not any(
+        tables_for(plan, q.closed) for q in batch
+    )
     with reporter(None if single else work.progress, "searching") as report:
         while batch:
             found = {}
@@ -70,8 +76,13 @@ def similar_together(plan: Plan) -> Rows:
     return np.asarray(KDTree(np.concatenate(leading)).indices)
 
 
-def _queries_a_pass(plan: Plan) -> int:
-    return max(min(SCORES_A_PASS // max(len(plan.rows), 1), QUERIES_A_BATCH), 1)
+def _run_length(plan: Plan, work: Work) -> int:
+    return max(min(ROWS_A_SHARED_RUN if work.executor else ROWS_A_RUN, len(plan.rows)), 1)
+
+
+def _queries_a_pass(plan: Plan, work: Work) -> int:
+    held = _run_length(plan, work) + max(plan.k, plan.depth)
+    return max(min(SCORES_A_PASS // held, QUERIES_A_BATCH), 1)
 
 
 def _batch(plan: Plan, queries: list[Shape], work: Work) -> Iterator[tuple[int, Found]]:
@@ -85,7 +96,7 @@ def _batch(plan: Plan, queries: list[Shape], work: Work) -> Iterator[tuple[int, 
             del left[place]
             yield place, found
     remaining = iter(left)
-    while places := list(islice(remaining, _queries_a_pass(plan))):
+    while places := list(islice(remaining, _queries_a_pass(plan, work))):
         yield from zip(places, _by_pass(plan, [queries[at] for at in places], work), strict=True)
 
 
@@ -94,13 +105,30 @@ def _by_pass(plan: Plan, queries: list[Shape], work: Work) -> Iterator[Found]:
     size = count if plan.exhaustive else plan.screened
     # Screening pays only if it spares most of the full scores.
     screen = 2 * (size + len(plan.sample)) <= count
-    probes, targets = Loose(queries), Portion(plan.view, plan.rows)
-    for place, scores in enumerate(Tiling(plan.comparison, probes, targets, work, screen).matrix()):
-        rows = plan.rows
+    size = size if screen else max(plan.k, plan.depth)
+    probes = Loose(queries)
+    kept = [(NO_ROWS, np.empty(0, np.float32))] * len(queries)
+    for run, matrix in _runs(plan, probes, work, screen):
+        kept = [
+            plan.narrowed(np.append(rows, run), np.append(scores, new), size)
+            for (rows, scores), new in zip(kept, matrix, strict=True)
+        ]
+    for place, (rows, scores) in enumerate(kept):
         if screen:
-            rows = plan.shortlist(plan.order(rows, -scores), size)
             scores = plan.scores(probes[place : place + 1], rows, work.threads)
         yield plan.found(rows, scores)
+
+
+def _runs(plan: Plan, probes: Loose, work: Work, screen: bool) -> Iterator[tuple[Rows, Scores]]:
+    """The rows a run at a time, with their scores, so that memory does not grow with the index."""
+    count, length = len(plan.rows), _run_length(plan, work)
+    fits = count <= capacity(plan.comparison.method)
+    inner = work if count <= length else replace(work, progress=None)
+    with reporter(None if count <= length else work.progress, "searching") as report:
+        for first in range(0, count, length):
+            targets = Portion(plan.view, plan.rows[first : first + length], evict=fits)
+            yield targets.rows, Tiling(plan.comparison, probes, targets, inner, screen).matrix()
+            report(first + len(targets), count)
 
 
 def _by_tables(plan: Plan, queries: list[Shape], work: Work) -> Iterator[Found | None]:
