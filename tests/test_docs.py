@@ -22,6 +22,7 @@ from pathlib import Path
 
 import pytest
 
+import shapeseek as ss
 from shapeseek.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -67,6 +68,12 @@ def test_links_lead_somewhere(page):
     prose = FENCE.sub("", page.read_text(encoding="utf-8"))
     targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_api_page_has_every_public_name():
+    named = set(re.findall(r"`[.\w]*?(\w+)[`(]", (ROOT / "docs" / "api.md").read_text("utf-8")))
+    modules = [ss, *(getattr(ss, name) for name in ss._SUBMODULES if name != "reference")]
+    assert {name for module in modules for name in module.__all__} - named == {"__version__"}
 
 
 def test_a_wrong_example_fails():

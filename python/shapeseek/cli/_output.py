@@ -17,6 +17,7 @@ from typer import Option
 import shapeseek as ss
 
 from .._words import evidence, printable
+from ._messages import note
 
 # How a column of a table shows its numbers. CSV and JSON keep every digit.
 _STYLES = {
@@ -65,6 +66,8 @@ class Output:
 
     def matches(self, matches: Sequence[ss.Match], html: Path | None = None) -> None:
         """Write matches: every field as JSON, each single value as CSV, the gist as a table."""
+        if not matches:
+            note("there are no matches")
         if html is not None:  # first, since a reader of stdout may leave early
             ss.report.save_page(matches, html)
         if self.file is not None and self.suffix == ".html":
@@ -80,7 +83,7 @@ class Output:
         """Write a row, or a JSON object, for each record."""
         if self.format == "json":
             self.json(records)
-        else:
+        elif records or self.file:
             header = list(dict.fromkeys(key for record in records for key in record))
             self.rows(header, ([record.get(key) for key in header] for record in records))
 
