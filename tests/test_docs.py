@@ -111,7 +111,8 @@ def run_command(command, shown):
     if SET_UP.match(command):
         check_names(words)
         return
-    if words[0] == "shapeseek" and not re.search(r"[|<>*;&$]", command):
+    if words[0] == "shapeseek" and not re.search(r"[|<>;&$]", command):
+        words = [name for word in words for name in expanded(word)]
         printed = io.StringIO()
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
             status, output = main(words[1:]), printed.getvalue()
@@ -123,6 +124,10 @@ def run_command(command, shown):
         assert doctest.OutputChecker().check_output(want, got, LOOSELY), (
             f"{command} prints\n{output}"
         )
+
+
+def expanded(word):
+    return sorted(map(str, Path().glob(word))) if "*" in word else [word]
 
 
 def run_in_shell(command):
