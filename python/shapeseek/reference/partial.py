@@ -96,7 +96,7 @@ def best_window(
             steps = max(steps + 1, round(steps * (1 + 0.24 / starts)))
 
     _, ends, mirrored = max(fits())
-    places = np.mod(ends, 1) if second.closed else ends
+    places = np.array(ends) % 1 if second.closed else np.array(ends)
     at = np.interp(places, np.linspace(0, 1, len(second.positions)), second.positions) % 1
     return float(at[0]), float(at[1]), mirrored
 
