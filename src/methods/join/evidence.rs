@@ -28,6 +28,9 @@ const MOST_SWAY: f32 = 1.0;
 const STRAIGHT: f32 = 0.14;
 const STAIRS: f32 = 0.75;
 
+/// A seam's last points may be round a corner, which must not make a straight seam look bent.
+const ROUNDED: usize = 2;
+
 /// The weights of the bends' information, of the distances', and of the logarithm of the length.
 const BENDS: f32 = 0.17;
 const DISTANCES: f32 = 0.08;
@@ -94,7 +97,7 @@ impl Evidence {
 /// the root-mean-square distance of one from the other.
 #[inline(always)]
 fn sway_and_misfit<S: Simd>(simd: S, gauge: &Gauge, clearance: f32) -> (f32, f32) {
-    let within = &gauge.within;
+    let within = gauge.within.start + ROUNDED..gauge.within.end - ROUNDED;
     // In the frame of the chord, a straight seam's sway is not lost to rounding.
     let (ends, count) = ([within.start, within.end - 1], within.len() as f32);
     let (dx, dy) = (gauge.x[ends[1]] - gauge.x[ends[0]], gauge.y[ends[1]] - gauge.y[ends[0]]);
