@@ -1,6 +1,7 @@
 """Plain Python twins of the kernels and the methods, to read beside the papers and to cross-check.
 
-They work in float64 and run no native code. They are thousands of times slower than the core.
+They work in float64, and are thousands of times slower than the core. They import no native code,
+and reach it only through `read`, to check their input.
 
 Examples
 --------
@@ -17,6 +18,7 @@ from .joining import depths_inside, diagonal_runs
 from .ling import inner_distances, shape_contexts
 from .matching import match
 from .partial import best_window, closest_points, overlay_evidence, turning_features
+from .rerank import diffusion, meta, transduction
 from .views import whole_view
 from .whole import embed
 
@@ -26,14 +28,17 @@ __all__ = [
     "closest_points",
     "depths_inside",
     "diagonal_runs",
+    "diffusion",
     "embed",
     "inner_distances",
     "leading_eigenvector",
     "local_features",
     "match",
+    "meta",
     "overlay_evidence",
     "shape_contexts",
     "smith_waterman",
+    "transduction",
     "turning_features",
     "whole_view",
 ]

@@ -1,11 +1,13 @@
 """Chen, Feris and Turk, "Efficient Partial Shape Matching Using Smith-Waterman Algorithm"."""
 
+from __future__ import annotations
+
 import math
 
 import numpy as np
 
-from ..io import Source, read_one
-from ..methods import SmithWaterman
+import shapeseek as ss
+
 from .alignment import tables
 from .outlines import (
     Flip,
@@ -41,7 +43,7 @@ def key_points(dense: Points, count: int, closed: bool) -> Points:
     return dense[np.sort(order[picked])]
 
 
-def feature_points(outline: Outline, method: SmithWaterman) -> Points:
+def feature_points(outline: Outline, method: ss.methods.SmithWaterman) -> Points:
     pick = key_points if method.key_points else resampled
     return pick(outline.dense(method.points, method.smoothing), method.points, outline.closed)
 
@@ -54,7 +56,9 @@ def distances_across(points: Points, rays: int) -> Reals:
     return 3 * found / math.sqrt(max(area(points), 1e-6))
 
 
-def similarity(ta: tuple[Reals, Reals], das: tuple[Reals, Reals], method: SmithWaterman) -> Reals:
+def similarity(
+    ta: tuple[Reals, Reals], das: tuple[Reals, Reals], method: ss.methods.SmithWaterman
+) -> Reals:
     """Section 3.5: f for every pair of points, with w2 on DAS as the paper's text has it."""
     a, b = ta[0][:, None], ta[1][None]
     w1 = 0.1 + abs(a) + abs(b)
@@ -68,7 +72,12 @@ def similarity(ta: tuple[Reals, Reals], das: tuple[Reals, Reals], method: SmithW
 
 
 def score(
-    a: Outline, b: Outline, method: SmithWaterman, flip: Flip, rotation: bool, scale: bool
+    a: Outline,
+    b: Outline,
+    method: ss.methods.SmithWaterman,
+    flip: Flip,
+    rotation: bool,
+    scale: bool,
 ) -> float:
     """The best cell of H, over the geometric mean of the two self-scores."""
     first, second = flip.apply(feature_points(a, method)), feature_points(b, method)
@@ -92,10 +101,10 @@ def score(
 
 
 def local_features(
-    shape: Source, method: SmithWaterman | None = None
+    shape: ss.io.Source, method: ss.methods.SmithWaterman | None = None
 ) -> tuple[Reals, Reals, Reals]:
     """The twin of `shapeseek.descriptors.local_features`."""
-    outline, method = Outline(read_one(shape)), method or SmithWaterman()
+    outline, method = Outline(ss.io.read_one(shape)), method or ss.methods.SmithWaterman()
     points = feature_points(outline, method)
     placed = outline.centre + outline.size * points
     return (

@@ -4,12 +4,15 @@ The core holds its affinities in bytes and stops its solver early, so where two 
 tie it may choose the other, and score a little differently.
 """
 
+from __future__ import annotations
+
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..methods import Spectral
+import shapeseek as ss
+
 from .ling import costs, inner_paths, over_mean, sampled
 from .outlines import Flip, Outline, Points, Reals, size_factor
 
@@ -73,13 +76,15 @@ def assignment(
     return np.array(sorted(pair for pair in pairs if table[pair] > 0), np.intp).reshape(-1, 2)
 
 
-def candidates(cost: Reals, method: Spectral) -> NDArray[np.intp]:
+def candidates(cost: Reals, method: ss.methods.Spectral) -> NDArray[np.intp]:
     """Slide 11, from both sides: each point's nearest descriptors, if under the threshold."""
     ranks = [cost.argsort(axis, kind="stable").argsort(axis) for axis in (0, 1)]
     return np.argwhere((np.minimum(*ranks) < method.neighbours) & (cost < method.threshold))
 
 
-def affinities(pairs: NDArray[np.intp], distances: list[Reals], method: Spectral) -> Reals:
+def affinities(
+    pairs: NDArray[np.intp], distances: list[Reals], method: ss.methods.Spectral
+) -> Reals:
     """Slides 15 to 18: how well every two pairs agree."""
     (rows, columns), n = pairs.T, method.points
     difference = distances[0][np.ix_(rows, rows)] - distances[1][np.ix_(columns, columns)]
@@ -99,7 +104,9 @@ def marginals(affinity: Reals, pairs: NDArray[np.intp]) -> Reals:
     return likely
 
 
-def solved(pairs: NDArray[np.intp], distances: list[Reals], method: Spectral) -> NDArray[np.intp]:
+def solved(
+    pairs: NDArray[np.intp], distances: list[Reals], method: ss.methods.Spectral
+) -> NDArray[np.intp]:
     """The assignment drawn from each candidate's support by the likely ones."""
     if len(pairs) == 0:
         return pairs
@@ -112,7 +119,7 @@ def solved(pairs: NDArray[np.intp], distances: list[Reals], method: Spectral) ->
 
 
 def score(
-    a: Outline, b: Outline, method: Spectral, flip: Flip, rotation: bool, scale: bool
+    a: Outline, b: Outline, method: ss.methods.Spectral, flip: Flip, rotation: bool, scale: bool
 ) -> float:
     """Slide 23: x'Ax, over its value for a copy."""
 

@@ -1,12 +1,14 @@
 """Ling and Jacobs, "Shape Classification Using the Inner-Distance"."""
 
+from __future__ import annotations
+
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..io import Source, read_one
-from ..methods import Global, Spectral
+import shapeseek as ss
+
 from .chen import distances_across
 from .contexts import soft_contexts
 from .outlines import Flip, Outline, Points, Reals, area, backward, cross, size_factor, tangents
@@ -54,7 +56,7 @@ def over_mean(distances: Reals) -> Reals:
     return np.asarray(distances / distances[~np.eye(len(distances), dtype=bool)].mean())
 
 
-def histograms(points: Points, method: Global | Spectral) -> Reals:
+def histograms(points: Points, method: ss.methods.Global | ss.methods.Spectral) -> Reals:
     """(n, rings, angles): the shape contexts that the method compares."""
     if method.descriptor == "mds":
         points = unbent(inner_paths(points)[0])
@@ -65,13 +67,17 @@ def histograms(points: Points, method: Global | Spectral) -> Reals:
     return soft_contexts(points, method.rings, method.angles, (0.125, method.reach), ways)
 
 
-def sampled(a: Outline, b: Outline, method: Global | Spectral, flip: Flip) -> tuple[Points, Points]:
+def sampled(
+    a: Outline, b: Outline, method: ss.methods.Global | ss.methods.Spectral, flip: Flip
+) -> tuple[Points, Points]:
     """The points of both outlines, once the first is flipped, each with its inside on the left."""
     first, second = (outline.samples(method.points, method.smoothing) for outline in (a, b))
     return flip.apply(first[backward(len(first), True)] if flip.reverses else first), second
 
 
-def costs(first: Points, second: Points, method: Global | Spectral, rotation: bool) -> Reals:
+def costs(
+    first: Points, second: Points, method: ss.methods.Global | ss.methods.Spectral, rotation: bool
+) -> Reals:
     """The squared Hellinger distance of every two histograms, or the ratio of distances across."""
     if method.descriptor == "das":
         a, b = distances_across(first, 1), distances_across(second, 1).T
@@ -95,7 +101,9 @@ def edit_distance(cost: list[list[float]], gap: float) -> float:
     return above[-1]
 
 
-def score(a: Outline, b: Outline, method: Global, flip: Flip, rotation: bool, scale: bool) -> float:
+def score(
+    a: Outline, b: Outline, method: ss.methods.Global, flip: Flip, rotation: bool, scale: bool
+) -> float:
     """The best alignment from any start, whatever `method.starts` is."""
     cost = costs(*sampled(a, b, method, flip), method, rotation)
     starts = range(method.points)
@@ -109,20 +117,25 @@ def _placed(outline: Outline, points: Points) -> Reals:
 
 
 def shape_contexts(
-    shape: Source, method: Literal["sc", "idsc", "mds"] | Global | Spectral = "sc"
+    shape: ss.io.Source,
+    method: Literal["sc", "idsc", "mds"] | ss.methods.Global | ss.methods.Spectral = "sc",
 ) -> tuple[Reals, Reals]:
     """The twin of `shapeseek.descriptors.shape_contexts`."""
-    chosen = method if isinstance(method, Global | Spectral) else Global(method)
-    outline = Outline(read_one(shape))
+    chosen = (
+        method
+        if isinstance(method, ss.methods.Global | ss.methods.Spectral)
+        else ss.methods.Global(method)
+    )
+    outline = Outline(ss.io.read_one(shape))
     points = outline.samples(chosen.points, chosen.smoothing)
     return _placed(outline, points), histograms(points, chosen)
 
 
 def inner_distances(
-    shape: Source, method: Global | Spectral | None = None
+    shape: ss.io.Source, method: ss.methods.Global | ss.methods.Spectral | None = None
 ) -> tuple[Reals, Reals, Reals]:
     """The twin of `shapeseek.descriptors.inner_distances`, for outlines that do not self-cross."""
-    outline, method = Outline(read_one(shape)), method or Global()
+    outline, method = Outline(ss.io.read_one(shape)), method or ss.methods.Global()
     points = outline.samples(method.points, method.smoothing)
     lengths = inner_paths(points)[0]
     return _placed(outline, points), lengths * outline.size, _placed(outline, unbent(lengths))

@@ -1,19 +1,21 @@
 """`match`, for the score alone."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .. import methods
-from ..io import Source, read_one
+import shapeseek as ss
+
 from . import chen, egozi, ling, whole
 from .outlines import Flip, Outline
 
 # Each twin scores two outlines once the first is flipped: (a, b, method, flip, rotation, scale).
-TWINS: dict[type, Callable[[Outline, Outline, Any, Flip, bool, bool], float]] = {
-    methods.SmithWaterman: chen.score,
-    methods.Global: ling.score,
-    methods.Spectral: egozi.score,
-    methods.Whole: whole.score,
+TWINS: dict[str, Callable[[Outline, Outline, Any, Flip, bool, bool], float]] = {
+    "SmithWaterman": chen.score,
+    "Global": ling.score,
+    "Spectral": egozi.score,
+    "Whole": whole.score,
 }
 
 
@@ -25,20 +27,27 @@ class Scored(NamedTuple):
 
 
 def match(
-    a: Source,
-    b: Source,
-    method: str | methods.Method = "auto",
+    a: ss.io.Source,
+    b: ss.io.Source,
+    method: str | ss.methods.Method = "auto",
     *,
     mirror: bool = True,
     rotation: bool = True,
     scale: bool = True,
+    background: ss.io.Source | None = None,
+    threads: int | None = None,
 ) -> Scored:
-    """The score that `shapeseek.match` gives."""
-    first, second = read_one(a), read_one(b)
-    chosen = methods.resolve(method, any_open=not (first.closed and second.closed))
+    """The score that `shapeseek.match` gives, which `background` and `threads` do not change."""
+    first, second = ss.io.read_one(a), ss.io.read_one(b)
+    chosen = ss.methods.resolve(method, any_open=not (first.closed and second.closed))
+    if (kind := type(chosen).__name__) not in TWINS:
+        raise ss.ShapeError(
+            f"{chosen.name} has twins of its steps only: turning_features, best_window, "
+            "closest_points and overlay_evidence"
+        )
     chosen._check([first, second])
     opposite_y = {first.y_down, second.y_down} == {True, False}
-    twin, outlines = TWINS[type(chosen)], (Outline(first), Outline(second))
+    twin, outlines = TWINS[kind], (Outline(first), Outline(second))
     tried = [
         Scored(twin(*outlines, chosen, Flip(mirrored, opposite_y), rotation, scale), mirrored)
         for mirrored in [False, True][: 1 + bool(mirror)]

@@ -1,5 +1,7 @@
 """Outlines, and the points that are sampled from them. A point is a complex number, x + iy."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._shape import Shape
+import shapeseek as ss
 
 Points: TypeAlias = NDArray[np.complex128]
 Reals: TypeAlias = NDArray[np.float64]
@@ -32,7 +34,7 @@ class Flip(NamedTuple):
 class Outline:
     """A shape centred on the centroid of its curve, at a root-mean-square radius of 1."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: ss.Shape) -> None:
         given = shape.points[:, 0] + 1j * shape.points[:, 1]
         path = joined(given - given[0], shape.closed)
         path = path[np.append(True, np.diff(path) != 0)]

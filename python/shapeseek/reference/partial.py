@@ -1,14 +1,15 @@
 """The descriptor and the kernels of `partial`. A place is a share of a trace's length."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..descriptors import TurningFeatures
-from ..io import Source, read_one
-from ..methods import Partial
+import shapeseek as ss
+
 from .outlines import Outline, Points, Reals, area, cross, extended, joined, smoothed
 
 REACHES = (1, 2, 4, 8)
@@ -18,9 +19,9 @@ RUNS = 8
 class Trace:
     """An outline at even steps of its smoothed length, from which means of any width are taken."""
 
-    def __init__(self, shape: Source, method: Partial | None) -> None:
-        self.outline = outline = Outline(read_one(shape))
-        self.closed, self.count = outline.closed, (method or Partial())._points
+    def __init__(self, shape: ss.io.Source, method: ss.methods.Partial | None) -> None:
+        self.outline = outline = Outline(ss.io.read_one(shape))
+        self.closed, self.count = outline.closed, (method or ss.methods.Partial())._points
         stored = 8 * self.count
         positions = np.linspace(0, 1, stored)
         if self.closed:
@@ -58,7 +59,9 @@ class Trace:
         return self.outline.centre + self.outline.size * points
 
 
-def turning_features(shape: Source, method: Partial | None = None) -> TurningFeatures:
+def turning_features(
+    shape: ss.io.Source, method: ss.methods.Partial | None = None
+) -> ss.descriptors.TurningFeatures:
     """The twin of `descriptors.turning_features`."""
     trace = Trace(shape, method)
     points, angles = trace.probes()[0], []
@@ -68,11 +71,13 @@ def turning_features(shape: Source, method: Partial | None = None) -> TurningFea
         angles.append(np.angle(chords[reach:] * chords[:-reach].conj()))
     turning = np.column_stack(angles).astype(np.float32)
     weights = np.minimum(0.2 + 0.7 * abs(turning[:, :3]).mean(axis=1), 0.8)
-    return TurningFeatures(_rows(trace.to_caller(points)), turning, weights / weights.sum())
+    return ss.descriptors.TurningFeatures(
+        _rows(trace.to_caller(points)), turning, weights / weights.sum()
+    )
 
 
 def best_window(
-    part: Source, whole: Source, method: Partial | None = None
+    part: ss.io.Source, whole: ss.io.Source, method: ss.methods.Partial | None = None
 ) -> tuple[float, float, bool]:
     """The twin of `kernels.best_window`: a Procrustes fit to every window, in every view."""
     first, second = Trace(part, method), Trace(whole, method)
@@ -101,16 +106,18 @@ def best_window(
     return float(at[0]), float(at[1]), mirrored
 
 
-def closest_points(points: ArrayLike, shape: Source) -> Reals:
+def closest_points(points: ArrayLike, shape: ss.io.Source) -> Reals:
     """The twin of `kernels.closest_points`, which tries every edge."""
-    outline = Outline(read_one(shape))
+    outline = Outline(ss.io.read_one(shape))
     path = outline.centre + outline.size * outline.vertices
     given = (np.asarray(points, float) @ [1, 1j])[:, None]
     feet = path[:-1] + np.diff(path) * ((given - path[:-1]) / np.diff(path)).real.clip(0, 1)
     return _rows(feet[np.arange(len(feet)), abs(feet - given).argmin(axis=1)])
 
 
-def overlay_evidence(part: Source, whole: Source, method: Partial | None = None) -> float:
+def overlay_evidence(
+    part: ss.io.Source, whole: ss.io.Source, method: ss.methods.Partial | None = None
+) -> float:
     """The twin of `kernels.overlay_evidence`. Distances are in radii of the part."""
     first, second = Trace(part, method), Trace(whole, method)
     length = second.length * second.outline.size / first.outline.size

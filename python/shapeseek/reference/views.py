@@ -1,10 +1,13 @@
 """The views that `whole` aligns. Each is 64 points with 16 channels."""
 
+from __future__ import annotations
+
 import math
 
 import numpy as np
 
-from ..io import Source, read_one
+import shapeseek as ss
+
 from .contexts import soft_contexts
 from .outlines import (
     Outline,
@@ -112,9 +115,9 @@ def channels(points: Points, view: str) -> Reals:
     return np.asarray(0.6 * values + 0.2 * (np.roll(values, 1, 0) + np.roll(values, -1, 0)))
 
 
-def whole_view(shape: Source, view: str = "plain") -> tuple[Reals, Reals, Reals]:
+def whole_view(shape: ss.io.Source, view: str = "plain") -> tuple[Reals, Reals, Reals]:
     """The twin of `shapeseek.descriptors.whole_view`."""
-    outline = Outline(read_one(shape))
+    outline = Outline(ss.io.read_one(shape))
     base = Base(outline)
     points = base.samples(view)
     placed = outline.centre + outline.size * points

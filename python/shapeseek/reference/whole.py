@@ -1,12 +1,14 @@
 """The method `whole`, and the signature."""
 
+from __future__ import annotations
+
 import math
 from importlib.resources import files
 
 import numpy as np
 
-from ..io import Source, read
-from ..methods import Whole
+import shapeseek as ss
+
 from .contexts import soft_contexts
 from .outlines import Flip, Outline, Points, Reals, backward, resampled, size_factor, tangents
 from .views import POINTS, Base, channels
@@ -33,7 +35,9 @@ def cyclic_warp(costs: Reals, band: int = 4) -> float:
     return best
 
 
-def score(a: Outline, b: Outline, method: Whole, flip: Flip, rotation: bool, scale: bool) -> float:
+def score(
+    a: Outline, b: Outline, method: ss.methods.Whole, flip: Flip, rotation: bool, scale: bool
+) -> float:
     """A soft minimum of the views' distances, plus a little of each, plus the margins'."""
     first, second = Base(a), Base(b)
     nearness, total = 0.0, method.margin * float(abs(first.margin - second.margin) @ MARGIN)
@@ -88,9 +92,9 @@ def energies(outline: Outline) -> Reals:
     return np.asarray((bands @ power + 1e-4).ravel() ** 0.25)
 
 
-def embed(shapes: Source) -> Reals:
+def embed(shapes: ss.io.Source) -> Reals:
     """The twin of `shapeseek.embed`."""
     with (files("shapeseek") / "signature.npy").open("rb") as file:
         projection = np.load(file).astype(float)
-    rows = [projection @ np.append(energies(Outline(shape)), -1) for shape in read(shapes)]
+    rows = [projection @ np.append(energies(Outline(shape)), -1) for shape in ss.read(shapes)]
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
