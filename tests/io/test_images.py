@@ -315,3 +315,15 @@ def test_the_limit_on_pixels_is_ours_and_is_checked_from_the_header(tmp_path, mo
     for source in (tmp_path / "a.png", np.broadcast_to(True, (20_000, 12_501))):
         with pytest.raises(ss.ShapeError, match="limit of 250 megapixels"):
             ss.read(source)
+
+
+@pytest.mark.parametrize("levels", [(0, 255), (255, 0)])
+def test_a_line_round_the_picture_is_not_the_backdrop(levels):
+    framed = np.pad(tones(*levels), 2, constant_values=levels[0])
+    with pytest.warns(ss.ShapeWarning, match="frame"):
+        assert np.array_equal(read_one(framed).points, EXACT + 2)
+    assert area(read_one(framed, backdrop=levels[0])) == pytest.approx(F_MASK.size, rel=0.001)
+
+
+def test_a_plate_with_a_hole_and_a_margin_is_a_plate():
+    assert area(read_one(np.pad(~F_MASK, 12))) == pytest.approx(F_MASK.size, rel=0.001)

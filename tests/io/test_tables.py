@@ -194,3 +194,19 @@ def test_data_frames():
     frame.loc[12, "x"] = np.nan
     with pytest.raises(ss.ShapeError, match="row 12: 'nan'"):
         ss.read(frame)
+
+
+@pytest.mark.parametrize("outline", [B, np.vstack([G, G[:1]])])
+@pytest.mark.parametrize("form", ["{x},{y}", "{x} {y}"])
+def test_whole_outlines_between_blank_rows_are_not_run_together(read, outline, form):
+    text = lines(outline, form) + "\n" + lines(3 * outline, form)
+    first, second = read(text, objects="all")
+    assert np.array_equal(first.points, outline)
+    assert np.array_equal(second.points, 3 * outline)
+
+
+@pytest.mark.parametrize("outline", [B, G])
+def test_a_blank_row_within_an_outline_divides_nothing(read, outline):
+    for at in range(1, len(outline)):
+        [shape] = read(lines(outline[:at]) + "\n" + lines(outline[at:]), objects="all")
+        assert np.array_equal(shape.points, outline)

@@ -30,6 +30,9 @@ FLAT_VALUES = 3
 STRIDE, LARGE = 4, 256 * 256
 # An opaque rectangle that covers this share of a picture may be a backdrop, not an object.
 CARD = 0.8
+# A line round a picture is a frame if it is no thicker than this share of it. More would mistake
+# a plate with a hole, closely cropped, for a sheet with an object on it.
+FRAME = 0.015
 # Differences under this share of the object's contrast are faint.
 FAINT = 0.15
 
@@ -43,6 +46,28 @@ class Foreground(NamedTuple):
 
 def foreground(pixels: NDArray[Any], backdrop: Backdrop | None) -> Foreground:
     """Separate the objects of a (rows, columns) or (rows, columns, channels) picture."""
+    found = _separated(pixels, backdrop)
+    return found if backdrop is not None else _in_frame(found.mask) or found
+
+
+def _in_frame(mask: NDArray[np.bool_]) -> Foreground | None:
+    """The objects within a thin line round the picture, which has been taken for the backdrop."""
+    depth = max(2, round(FRAME * min(mask.shape)))
+    if 4 * depth > min(mask.shape) or not mask[depth, depth] or border(mask).any():
+        return None
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    if not (border(mask[box]).all() and border(mask[depth:-depth, depth:-depth]).all()):
+        return None
+    within = np.zeros_like(mask)
+    within[box] = ~mask[box]
+    if np.count_nonzero(within) < SLIGHT_PIECE * within.size:
+        return None
+    doubt = "the line round the picture was taken for a frame; backdrop= says that it is not"
+    return Foreground(within, doubt)
+
+
+def _separated(pixels: NDArray[Any], backdrop: Backdrop | None) -> Foreground:
     if pixels.ndim == 3 and pixels.shape[2] in (2, 4):
         alpha, pixels = pixels[..., -1], pixels[..., :-1]
         opaque = alpha > alpha.max() / 2

@@ -12,12 +12,16 @@ from numpy.typing import NDArray
 from ..._errors import ShapeError
 from .._memory import is_wkt
 from .._record import BadLine, Options, Record
+from .._rings import comes_back
 from .._spreadsheet import unguard
 from . import _long_form, wkt
 from ._columns import OWN_COLUMNS, Axes, find_axes, role
 from ._header import NO_AXES, find_header, has_point, names_in
 from ._numbers import Ambiguous, to_numbers
 from ._sheet import TEXT, Row, Sheet, is_comment
+
+# With fewer points, the ends of any stretch of an outline may lie a step or two apart by chance.
+DENSE_OUTLINE = 20
 
 
 def records(content: str, path: Path, options: Options) -> Iterator[Record]:
@@ -31,7 +35,9 @@ def records(content: str, path: Path, options: Options) -> Iterator[Record]:
         if any(map(is_wkt, row.cells)):
             return _geometries(sheet, above, options)
     line, names, axes = find_header(sheet.head, options)
-    if len(names) == 2 and options.decimal != "," and (pairs := sheet.pairs(line)) is not None:
+    has_gaps = "\n\n" in content.strip()
+    plain = len(names) == 2 and options.decimal != "," and not has_gaps
+    if plain and (pairs := sheet.pairs(line)) is not None:
         points = pairs[:, [axes.x, axes.y]]
         table = _long_form.Table(points, points, [], np.arange(len(points)), "row", axes.frame)
         return _long_form.records(table, options)
@@ -46,6 +52,8 @@ def records(content: str, path: Path, options: Options) -> Iterator[Record]:
     except Ambiguous as error:
         raise BadLine(lines[error.index // 2], str(error)) from None
     others = [(name, cells[:, i]) for i, name in enumerate(names) if i not in axes[:2]]
+    if not others and (blocks := _outlines_between_gaps(points, lines)) is not None:
+        others = [("part", blocks)]
     table = _long_form.Table(points, xy, others, lines, "line", axes.frame)
     return _long_form.records(table, options)
 
@@ -67,6 +75,19 @@ def frame_records(frame: Any, options: Options) -> Iterator[Record]:
     others = [(names[i], _comparable(columns[i])) for i in range(len(names)) if i not in axes[:2]]
     table = _long_form.Table(points, xy, others, np.arange(len(xy)), "row", axes.frame)
     return _long_form.records(table, options)
+
+
+def _outlines_between_gaps(
+    points: NDArray[np.float64], lines: NDArray[np.int64]
+) -> NDArray[Any] | None:
+    """A number for each row, if blank rows divide whole outlines, as in gnuplot's files."""
+    gaps = np.diff(lines, prepend=lines[:1]) > 1
+    blocks = np.split(points, np.flatnonzero(gaps))
+    whole = (
+        comes_back(block) and (len(block) >= DENSE_OUTLINE or (block[0] == block[-1]).all())
+        for block in blocks
+    )
+    return gaps.cumsum() if len(blocks) > 1 and all(whole) else None
 
 
 def _geometries(sheet: Sheet, header: Row, options: Options) -> Iterator[Record]:
