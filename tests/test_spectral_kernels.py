@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.linalg import block_diag
 from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_array
 
 import shapeseek as ss
 from shapeseek.kernels import assignment, leading_eigenvector
@@ -114,3 +115,8 @@ def test_extreme_weights_are_assigned(rule):
 def test_an_unknown_rule_is_refused():
     with pytest.raises(ss.ShapeError, match="rule must be one of"):
         assignment([[1]], "best")
+
+
+def test_an_affinity_may_be_sparse():
+    value, vector = ss.kernels.leading_eigenvector(csr_array([[0, 3, 4], [3, 0, 0], [4, 0, 0]]))
+    np.testing.assert_allclose([value, *vector / vector[0]], [5, 1, 0.6, 0.8])

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from awkward import AWKWARD, F, blob, densified, outlines, polar, posed, seeds
@@ -140,3 +142,9 @@ def test_real_silhouettes_find_their_class(data):
     labels = dict(np.loadtxt(data / "kimia99" / "labels.csv", str, delimiter=",", skiprows=1))
     shapes = ss.read(data / "kimia99" / "shapes")
     assert sum(ss.evaluate(ss.pairwise(shapes), [labels[shape.id] for shape in shapes]).hits) >= 975
+
+
+def test_signatures_are_the_same_on_an_executor():
+    shapes = ss.datasets.catalogue(5)
+    with ThreadPoolExecutor(2) as executor:
+        np.testing.assert_array_equal(ss.embed(shapes, executor=executor), ss.embed(shapes))

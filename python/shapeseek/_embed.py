@@ -1,8 +1,11 @@
 """`embed`: a short signature of each shape."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,16 +13,24 @@ from numpy.typing import NDArray
 from . import _core
 from ._comparison import blocks
 from ._errors import ShapeError
+from ._executor import Work
 from ._progress import Progress, reporter, thread_count
 from ._shape import Shape
 from .io import Source, read
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 # Raised whenever signatures change, so that saved indexes work theirs out again.
 SIGNATURE_VERSION = 1
 
 
 def embed(
-    shapes: Source, *, threads: int | None = None, progress: Progress = None
+    shapes: Source,
+    *,
+    threads: int | None = None,
+    progress: Progress = None,
+    executor: Executor | None = None,
 ) -> NDArray[np.float32]:
     """A signature of each closed shape: a unit vector, compared by Euclidean distance.
 
@@ -30,7 +41,7 @@ def embed(
     ----------
     shapes
         Anything that `read` takes.
-    threads, progress
+    threads, progress, executor
         As in `pairwise`.
 
     Examples
@@ -39,16 +50,23 @@ def embed(
     >>> embed(datasets.catalogue(5)).shape
     (5, 96)
     """
+    work = Work(threads, progress, executor)
     outlines = read(shapes, threads=threads)
     refuse_open(outlines)
-    projection, running = load_projection(), (thread_count(threads), None)
-    signatures, done = np.empty((len(outlines), len(projection)), np.float32), 0
+    signatures, done = np.empty((len(outlines), len(load_projection())), np.float32), 0
+    # Without their metadata, which a worker has no use for and which may not pickle.
+    bare = outlines if executor is None else (shape.renamed(None, {}) for shape in outlines)
+    tasks = ((block, work.task_threads) for block in blocks(bare))
     with reporter(progress, "embedding") as report:
-        for block in blocks(outlines):
-            signatures[done : done + len(block)] = _core.signatures(block, projection, running)
+        for block in work.each(_signatures, tasks):
+            signatures[done : done + len(block)] = block
             done += len(block)
             report(done, len(outlines))
     return signatures
+
+
+def _signatures(shapes: list[Shape], threads: int | None) -> NDArray[np.float32]:
+    return _core.signatures(shapes, load_projection(), (thread_count(threads), None))
 
 
 def refuse_open(shapes: Sequence[Shape]) -> None:

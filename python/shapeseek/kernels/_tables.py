@@ -9,6 +9,8 @@ from ..methods._base import MAX_POINTS
 
 def checked_table(name: str, values: ArrayLike, most: int = MAX_POINTS) -> NDArray[np.float64]:
     """A finite matrix of 1 to `most` rows and columns."""
+    if hasattr(values, "toarray") and max(np.shape(values)) <= most:  # one of SciPy's sparse arrays
+        values = values.toarray()
     try:
         table = np.asarray(values, np.float64, order="C")
     except (TypeError, ValueError) as error:
