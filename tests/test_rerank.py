@@ -8,8 +8,8 @@ from scipy import sparse
 from scipy.linalg import block_diag
 from scipy.spatial.distance import cdist
 
-from shapeseek import ShapeError, _similarity, evaluate, rerank
-from shapeseek.reference import rerank as reference
+import shapeseek as ss
+from shapeseek import ShapeError, _similarity, evaluate, reference, rerank
 from shapeseek.rerank import _sparse
 
 NAMES = ["meta", "transduction", "diffusion"]
@@ -183,3 +183,12 @@ def test_a_bad_view_is_named():
         rerank.diffusion([np.eye(2), np.full((2, 2), np.nan)])
     with pytest.raises(ShapeError, match=r"\[2, 3\] rows"):
         rerank.diffusion([np.eye(2), np.eye(3)])
+
+
+@pytest.mark.parametrize("name", ["meta", "transduction", "diffusion"])
+def test_a_shape_on_both_sides_of_pairwise_counts_once(name):
+    shapes = ss.datasets.catalogue(15)
+    whole = ss.pairwise(shapes, rerank=name)
+    for rows, columns in np.s_[:, :], np.s_[:4, :], np.s_[:, 9:], np.s_[:10, 5:], np.s_[:7, 7:]:
+        part = ss.pairwise(shapes[rows], shapes[columns], rerank=name)
+        np.testing.assert_allclose(part, whole[rows, columns], atol=1e-5)

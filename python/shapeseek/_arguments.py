@@ -5,6 +5,8 @@ import os
 from collections.abc import Collection
 from numbers import Integral, Real
 
+import numpy as np
+
 from ._errors import ShapeError
 
 
@@ -19,6 +21,13 @@ def number(name: str, value: object, least: float, most: float) -> float:
     if not isinstance(value, Real) or not least <= float(value) <= most:
         raise ShapeError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
     return float(value)
+
+
+def flag(name: str, value: object) -> bool:
+    """Text such as "no" would count as true, and `None` as false."""
+    if not isinstance(value, Integral | np.bool_) or value not in (True, False):
+        raise ShapeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
 
 
 def choice(name: str, value: object, choices: Collection[str]) -> str:

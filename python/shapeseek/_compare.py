@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
+from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +19,7 @@ from ._executor import Work
 from ._matrix_file import write_matrix
 from ._progress import Progress
 from ._results import Match
+from ._shape import Shape
 from .index._index import view_of
 from .index._tiles import Portion, Tiling
 from .index._view import View
@@ -63,7 +66,7 @@ def match(
     """
     first, second = read_one(a), read_one(b)
     chosen = resolve(method, any_open=not (first.closed and second.closed))
-    comparison = Comparison(chosen, Freedom(bool(mirror), bool(rotation), bool(scale)), threads)
+    comparison = Comparison(chosen, Freedom.checked(mirror, rotation, scale), threads)
     query = comparison.describe([first])
     score = float(comparison.matrix(query, comparison.describe([second]))[0, 0])
     chance = Chance.measure(comparison, query, background)[0]
@@ -96,7 +99,8 @@ def pairwise(
         As in `match`.
     rerank
         ``"meta"``, ``"transduction"`` or ``"diffusion"``: give scores that also count the
-        neighbours that two shapes share, among `shapes` and `others` together.
+        neighbours that two shapes share, among `shapes` and `others` together. A shape that is
+        in both counts once.
     out
         An ``.npy`` file to write the matrix to, which is then returned memory-mapped. A run that
         was stopped goes on where it was when it is started again.
@@ -118,18 +122,41 @@ def pairwise(
     _reranking.check(rerank)
     if rerank is not None and out is not None:
         raise ShapeError("rerank needs the matrix in memory, not in out=; re-rank neighbours()")
+    if isinstance(others, Method):
+        raise ShapeError("the second argument is other shapes: write method= before the method")
     if isinstance(others, str) and others in NAMES and not Path(others).exists():
         raise ShapeError(f'the second argument is other shapes: write method="{others}"')
     work = Work(threads, progress, executor)
     rows = Portion.of(view_of(shapes, threads))
     columns = rows if others is None else Portion.of(view_of(others, threads))
     chosen = resolve(method, any_open=rows.view.any_open or columns.view.any_open)
-    comparison = Comparison(chosen, Freedom(bool(mirror), bool(rotation), bool(scale)))
+    comparison = Comparison(chosen, Freedom.checked(mirror, rotation, scale))
     tiling = Tiling(comparison, rows, columns, work)
     if out is not None:
         return write_matrix(out, tiling, overwrite=overwrite)
     if rerank is None or 0 in tiling.shape:
         return tiling.matrix()
-    both = rows if others is None else Portion.of(View.of([*rows.shapes(), *columns.shapes()]))
+    both, places = (rows, slice(None)) if others is None else _united(rows, columns)
     scores = _reranking.reranked(rerank, comparison, lambda c: Tiling(c, both, both, work).matrix())
-    return np.ascontiguousarray(scores[: len(rows), len(both) - len(columns) :])
+    return np.ascontiguousarray(scores[: len(rows), places])
+
+
+def _united(rows: Portion, columns: Portion) -> tuple[Portion, list[int]]:
+    """The rows and then the other columns, and each column's place among them.
+
+    A shape that is on both sides counts once: its double would be its nearest neighbour.
+    """
+
+    def outline(shape: Shape) -> tuple[object, ...]:
+        return shape.closed, shape.y_down, blake2b(shape.points.tobytes()).digest()
+
+    shapes, unclaimed, places = list(rows.shapes()), defaultdict(list), []
+    for place, shape in enumerate(shapes):
+        unclaimed[outline(shape)].append(place)
+    for shape in columns.shapes():
+        if twins := unclaimed[outline(shape)]:
+            places.append(twins.pop(0))
+        else:
+            places.append(len(shapes))
+            shapes.append(shape)
+    return Portion.of(View.of(shapes)), places

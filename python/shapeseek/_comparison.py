@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import fits_in_memory
+from ._arguments import fits_in_memory, flag
 from ._core import Described
 from ._progress import Progress, reporter, thread_count
 from ._shape import Shape
@@ -36,6 +36,10 @@ class Freedom(NamedTuple):
     mirror: bool = True
     rotation: bool = True
     scale: bool = True
+
+    @classmethod
+    def checked(cls, mirror: bool, rotation: bool, scale: bool) -> "Freedom":
+        return cls(flag("mirror", mirror), flag("rotation", rotation), flag("scale", scale))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,6 +62,8 @@ def evaluate(similarity: MatrixLike, labels: Iterable[Hashable]) -> Evaluation:
     >>> evaluate(similarity, ["key", "key", "fish"]).hits
     (1,)
     """
+    if isinstance(labels, Mapping):
+        raise ShapeError("labels must be a list, with the class of each row in turn")
     matrix = checked(similarity)
     count = matrix.shape[0]
     numbers: dict[Hashable, int] = {}

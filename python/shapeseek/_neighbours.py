@@ -64,7 +64,7 @@ def neighbours(
     work, view = Work(threads, progress, executor), view_of(shapes, threads)
     k = min(whole_number("k", k, 1), max(len(view) - 1, 0))
     chosen = resolve(method, any_open=view.any_open)
-    comparison = Comparison(chosen, Freedom(bool(mirror), bool(rotation), bool(scale)))
+    comparison = Comparison(chosen, Freedom.checked(mirror, rotation, scale))
     plan = Plan(view, comparison, view.rows, k + 1, exhaustive=exhaustive)
     _search.prepare(plan, [True, not view.any_open], work)
     places = _search.similar_together(plan)

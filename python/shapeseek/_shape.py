@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._arguments import flag
 from ._errors import ShapeError
 
 if TYPE_CHECKING:
@@ -77,7 +78,10 @@ class Shape:
             raise ShapeError(f'axes must be "xy" or "yx", not {axes!r}')
         try:
             xy = _as_rows(points, axes)
-            closed = _ends_meet(xy) if closed is None else bool(closed)
+            closed = _ends_meet(xy) if closed is None else flag("closed", closed)
+            y_down = None if y_down is None else flag("y_down", y_down)
+            if not (meta is None or hasattr(meta, "keys")):
+                raise ValueError(f"meta must be a dict, not {meta!r}")
             _core.check_outline(xy, closed)
         except ValueError as error:
             raise ShapeError(f"{'shape' if id is None else id}: {error}") from None
@@ -146,6 +150,10 @@ def _as_rows(points: ArrayLike, axes: str) -> NDArray[np.float64]:
     """A private float64 copy of `points`, as rows of x, y."""
     if isinstance(points, str | os.PathLike):
         raise ValueError("this takes points; use read for a file")
+    if isinstance(points, Shape):
+        raise ValueError("this takes points; give the shape's .points, or use .renamed")
+    if np.any(getattr(points, "_mask", False)):  # np.asarray would show what the mask hides
+        raise ValueError("some points are masked; leave them out")
     try:
         given = np.asarray(points)
         if given.dtype.kind in "bc":

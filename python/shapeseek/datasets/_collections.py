@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._arguments import whole_number
 from .._errors import ShapeError
 from .._shape import Shape
 from ._curves import Path, rows_of
@@ -82,7 +83,7 @@ def catalogue(n: int, seed: int = 0) -> list[Shape]:
     ['hand-000', 'tool-000', 'fish-000', 'leaf-000', 'key-000', 'hand-001']
     """
     shapes = []
-    for i, kind in enumerate(islice(cycle(DRAWINGS), n)):
+    for i, kind in enumerate(islice(cycle(DRAWINGS), whole_number("n", n, 0))):
         number = i // len(DRAWINGS)
         individual = seed * CATALOGUE_STRIDE + number
         shapes.append(generate(kind, individual, 0, POINTS, f"{kind}-{number:03}"))
@@ -136,7 +137,7 @@ def decoys(n: int = 128) -> list[Shape]:
     rng = np.random.default_rng(DECOY_SEED)
     drawings = FORMS | DRAWINGS
     shapes = []
-    for i, kind in enumerate(islice(cycle(DECOY_KINDS), n)):
+    for i, kind in enumerate(islice(cycle(DECOY_KINDS), whole_number("n", n, 0))):
         outline = Path(drawings[kind](rng, rng, DECOY_POINTS)).even(DECOY_POINTS)
         outline *= np.exp(2j * np.pi * rng.random())
         shapes.append(Shape(rows_of(outline), id=f"decoy-{i:03}", meta={"kind": kind}))

@@ -1,10 +1,11 @@
 """Sources that are already in memory: point arrays, masks, images and geometries."""
 
+import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Number
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -45,7 +46,14 @@ def is_collection(source: object) -> bool:
         return False
     if hasattr(source, "__array__"):
         return is_collection(np.asarray(source))
-    return isinstance(source, Iterable) and not isinstance(source, str | bytes | Mapping)
+    return isinstance(source, Iterable) and not isinstance(
+        source, str | bytes | Mapping | io.IOBase
+    )
+
+
+def is_stream(source: object) -> TypeGuard[Iterator[Any]]:
+    """Whether `source` gives its items only once. An open file does, but they are lines."""
+    return isinstance(source, Iterator) and not isinstance(source, io.IOBase)
 
 
 def is_bare_points(source: object) -> bool:
@@ -70,6 +78,8 @@ def records(source: Any, options: Options) -> Iterable[Record]:
     """The records of one object."""
     if isinstance(source, np.ndarray):
         return [array_record(source, options)]
+    if isinstance(source, io.IOBase):
+        raise ShapeError("it is an open file; give its path")
     if isinstance(source, str):
         return formats.parse(source, ("wkt",), Path(), options)
     if isinstance(source, Mapping) or _is_document(source):

@@ -120,7 +120,7 @@ def read(
         objects, closed, axes, backdrop, image_size, lonlat, columns, id_column, decimal
     )
     check_choice("errors", errors, ("raise", "skip"))
-    if isinstance(source, Iterator):
+    if _memory.is_stream(source):
         source = list(source)
     if isinstance(source, list | tuple) and set(map(type, source)) <= {Shape}:
         shapes = Shapes(source)
@@ -176,7 +176,7 @@ def _from_arrays(source: Any) -> Shapes | None:
 
 def _flatten(source: Any, name: str | None) -> Iterator[tuple[str, Any]]:
     """Each single source within `source`, with what to call it."""
-    if isinstance(source, Iterator):
+    if _memory.is_stream(source):
         source = list(source)
     is_empty = name is not None and type(source) in (list, tuple) and not source
     if _memory.is_collection(source) and not is_empty:
