@@ -77,9 +77,8 @@ def speed() -> None:
 
     both = zip(search(shapes[:100]), search(shapes[:100], exhaustive=True), strict=True)
     kept = np.array([len(screened & full) for screened, full in both])
-    print(
-        f"\nThe search keeps {kept.mean() / 10:.1%} of the exhaustive top 10; all of it for {np.mean(kept == 10):.0%} of queries"
-    )
+    print(f"\nThe search keeps {kept.mean() / 10:.1%} of the exhaustive top 10,", end=" ")
+    print(f"and all of it for {np.mean(kept == 10):.0%} of queries")
 
     def job(**options: object) -> _timing.Job:
         return lambda: search(shapes[:5], **options), 5 * len(shapes)

@@ -70,3 +70,8 @@ def test_p_values_of_unrelated_shapes_are_calibrated(method):
     assert np.mean([one.p_value < 0.01 for one in found]) <= 0.025
     assert 0.3 < np.mean([one.p_value < 0.5 for one in found]) < 0.7
     assert all(one.e_value == pytest.approx(60 * one.p_value) for one in found)
+
+
+def test_a_copy_is_significant_even_among_look_alikes(method):
+    family = [ss.datasets.bend(ss.Shape(blob(5)), 0.1, seed=seed) for seed in range(60)]
+    assert ss.Index(family).search(family[0], 1, method)[0].e_value < 0.05

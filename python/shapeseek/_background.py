@@ -5,11 +5,11 @@ from __future__ import annotations
 import heapq
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ._comparison import Comparison, Freedom
 from ._core import Described
@@ -32,6 +32,16 @@ FEWEST = 10
 CENSORED = 0.1
 
 
+def stretched(scores: ArrayLike) -> NDArray[np.float64]:
+    """Scores with the approach to 1 drawn out, and those under 0.4 nearly as they are.
+
+    A Gumbel distribution has no upper bound and a score has. Unstretched, a fit to look-alikes
+    puts some chance above 1, and not even a copy is significant.
+    """
+    plain = np.clip(np.asarray(scores, np.float64), 0, 1)
+    return np.asarray(plain - np.log(1.01 - plain**3) / 3)
+
+
 @dataclass(frozen=True, eq=False)
 class Chance:
     """How one query scores against unrelated shapes."""
@@ -39,10 +49,19 @@ class Chance:
     gumbel: Gumbel
     background: str
     scores: NDArray[np.float32]
+    stretches: bool = False
+
+    def p_value(self, scores: ArrayLike) -> NDArray[np.float64]:
+        return self.gumbel.p_value(stretched(scores) if self.stretches else scores)
+
+    @cached_property
+    def plain(self) -> Gumbel:
+        """The fit to the scores as they are, which has the form of the paper's E."""
+        return fit_gumbel(self.scores, censor=CENSORED) if self.stretches else self.gumbel
 
     @classmethod
     def fit(cls, scores: NDArray[np.float32], background: str) -> Chance:
-        return cls(fit_gumbel(scores, censor=CENSORED), background, scores)
+        return cls(fit_gumbel(stretched(scores), censor=CENSORED), background, scores, True)
 
     @classmethod
     def measure(

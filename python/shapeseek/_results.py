@@ -63,7 +63,7 @@ class Explanation:
     def from_core(cls, found: Mapping[str, Any], chance: Chance) -> Explanation:
         segments = []
         for score, pairs, query_span, span in found["segments"]:
-            expected = float(chance.gumbel.expected(score / found["perfect"]))
+            expected = float(chance.plain.expected(score / found["perfect"]))
             segments.append(Segment(query_span, span, _frozen(pairs), score, expected))
         pose = (found[name] for name in ("angle", "scale", "mirrored", "coverage", "rms"))
         return cls(tuple(segments), _frozen(found["matrix"]), *pose)
@@ -109,7 +109,7 @@ class Match:
         chance: Chance,
         searched: int,
     ) -> list[Match]:
-        p_values = chance.gumbel.p_value([score for _, score in hits]).tolist()
+        p_values = chance.p_value([score for _, score in hits]).tolist()
         how = comparison.method, comparison.freedom, chance
         return [
             cls(query, shape, score, p_value, p_value * searched, *how)
@@ -118,7 +118,7 @@ class Match:
 
     @cached_property
     def _explanation(self) -> Explanation:
-        floor = self._chance.gumbel.threshold(self.method._max_segment_e)
+        floor = self._chance.plain.threshold(self.method._max_segment_e)
         found = self.method._engine.explain(self.query, self.shape, self._freedom, floor)
         return Explanation.from_core(found, self._chance)
 

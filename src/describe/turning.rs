@@ -1,12 +1,10 @@
 //! Turning angles at several reaches: features that stay as they are when the rest of the shape
 //! is hidden, since their only unit is the sampling step.
 
-use std::f32::consts::{FRAC_PI_2, PI};
-
 use fearless_simd::prelude::*;
 
 use crate::geometry::Samples;
-use crate::lanes::{MAX_LANES, load};
+use crate::lanes::{MAX_LANES, atan2, load};
 use crate::vectorized;
 
 /// An angle is taken between the chords to the points this many steps behind and ahead.
@@ -88,17 +86,6 @@ pub fn similarity<S: Simd>(a: &[S::f32s; CHANNELS], b: &[S::f32s; CHANNELS]) -> 
     let near = (a[0] - b[0]).abs() + (a[1] - b[1]).abs();
     let far = (a[2] - b[2]).abs() + (a[3] - b[3]).abs();
     (near + far).mul_add(-1.0 / REWARD as f32, a[REWARD].min(b[REWARD]))
-}
-
-/// The arctangent to 1e-5 radians (Abramowitz and Stegun 4.4.47).
-#[inline(always)]
-fn atan2<S: Simd>(y: S::f32s, x: S::f32s) -> S::f32s {
-    let t = x.abs().min(y.abs()) / (x.abs().max(y.abs()) + f32::MIN_POSITIVE);
-    let s = t * t;
-    let series = s.mul_add(0.020_835_1, -0.085_133).mul_add(s, 0.180_141);
-    let angle = t * series.mul_add(s, -0.330_299_5).mul_add(s, 0.999_866);
-    let angle = y.abs().simd_gt(x.abs()).select(-angle + FRAC_PI_2, angle);
-    x.simd_lt(0.0).select(-angle + PI, angle).copysign(y)
 }
 
 #[cfg(test)]

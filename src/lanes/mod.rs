@@ -5,10 +5,12 @@
 //! code that is not inlined is compiled for the baseline instruction set.
 
 mod batch;
+mod functions;
 mod level;
 mod slices;
 
 pub use batch::Batch;
+pub use functions::{atan2, log2};
 pub use level::{available_levels, force_level, level, level_name};
 pub use slices::{load, store};
 

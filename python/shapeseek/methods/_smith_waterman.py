@@ -83,10 +83,6 @@ class SmithWaterman(Method):
         return 50_000  # describing costs far less than a signature, and local matches need no whole
 
     @property
-    def _description_bytes(self) -> int:
-        return 500 + 60 * self.points
-
-    @property
     def _signatures_from(self) -> float:
         return math.inf  # a signature is of the whole shape, and would lose a part that matches
 

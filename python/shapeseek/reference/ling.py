@@ -63,7 +63,7 @@ def histograms(points: Points, method: ss.methods.Global | ss.methods.Spectral) 
     ways = points - points[:, None]
     if method.descriptor == "idsc":
         lengths, hops = inner_paths(points)
-        ways = lengths * np.sign(np.take_along_axis(ways, hops, axis=1))
+        ways = np.sign(np.take_along_axis(ways, hops, axis=1)) * lengths.astype(complex)
     return soft_contexts(points, method.rings, method.angles, (0.125, method.reach), ways)
 
 

@@ -88,7 +88,8 @@ class Base:
         if view == "plain":
             return resampled(self.smooth, POINTS, True)
         if view == "bends":
-            turning = smoothed(bends(smoothed(self.smooth, 0.0045, True)) + 0j, 0.01, True).real
+            turns = bends(smoothed(self.smooth, 0.0045, True)).astype(complex)
+            turning = smoothed(turns, 0.01, True).real
             pulls = 1 + 3 * (turning + np.roll(turning, -1)) / 2 / turning.mean()
             path = joined(self.smooth, True)
             walked = np.append(0, np.cumsum(abs(np.diff(path)) * pulls))

@@ -73,7 +73,7 @@ def plot_scores(matches: Match | Iterable[Match], *, ax: Axes | None = None) -> 
 
     scores = [match.score for match in listed]
     edges = np.linspace(0, min(max(*scores, float(chance.scores.max())) + 0.05, 1), 500)
-    density = -np.diff(chance.gumbel.p_value(edges)) / np.diff(edges)
+    density = -np.diff(chance.p_value(edges)) / np.diff(edges)
     ax.plot((edges[1:] + edges[:-1]) / 2, density, color=BLUE, label="Gumbel fit")
 
     up = ax.get_xaxis_transform()
