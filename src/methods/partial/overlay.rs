@@ -221,12 +221,8 @@ impl Overlay {
             }
         }
         let mut step = Step::about(pose.shift);
-        for row in 0..4 {
-            for column in 0..5 {
-                if column <= row || column == 4 {
-                    step.sums[row][column] = sums[row][column].reduce_sum().into();
-                }
-            }
+        for (total, lanes) in step.sums.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
+            *total = lanes.reduce_sum().into();
         }
         let next = step.take(pose, freedom, DAMPING);
         let moved = next.shift - pose.shift;
@@ -262,6 +258,7 @@ impl Overlay {
             }
             let mut index = S::i32s::splat(simd, 0);
             let mut best = [(S::f32s::splat(simd, f32::MAX), index); 2];
+            #[allow(clippy::explicit_counter_loop, reason = "a vector is no range")]
             for j in 0..count {
                 for (probe, best) in probes.iter().zip(&mut best) {
                     let cost = probe[0].mul_add(x[j], probe[1].mul_add(y[j], halves[j]));
