@@ -75,3 +75,7 @@ def test_p_values_of_unrelated_shapes_are_calibrated(method):
 def test_a_copy_is_significant_even_among_look_alikes(method):
     family = [ss.datasets.bend(ss.Shape(blob(5)), 0.1, seed=seed) for seed in range(60)]
     assert ss.Index(family).search(family[0], 1, method)[0].e_value < 0.05
+
+
+def test_a_score_that_every_stranger_reaches_is_certain():
+    assert ss.match(F, F, background=[F] * 20).p_value == pytest.approx(1)

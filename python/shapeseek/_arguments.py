@@ -36,6 +36,12 @@ def choice(name: str, value: object, choices: Collection[str]) -> str:
     return value
 
 
+def of_kind(name: str, value: object, *kinds: type) -> None:
+    if not isinstance(value, kinds):
+        wanted = " or ".join(f"{kind.__name__}(...)" for kind in kinds)
+        raise ShapeError(f"{name} must be {wanted}, not {value!r}")
+
+
 def fits_in_memory(what: str, size: int, instead: str) -> None:
     """Refuse a result of `size` bytes that is larger than the machine's memory."""
     if not hasattr(os, "sysconf"):  # Windows commits memory up front, so allocating fails at once

@@ -22,6 +22,9 @@ __all__ = ["Gumbel", "KarlinAltschul", "fit_gumbel", "fit_karlin_altschul"]
 # Scores are float32, so a spread below this is rounding. It stands in where all scores are equal.
 LEAST_SCALE = 1e-3
 
+# Where all scores are equal, the location lies this many scales above them: to tie has a p of 1.
+TIED = 3
+
 
 @dataclass(frozen=True)
 class Gumbel:
@@ -82,14 +85,17 @@ def fit_gumbel(
     (0.4, 0.05)
     """
     choice("method", method, ("likelihood", "regression"))
-    ordered = np.sort(np.asarray(scores, np.float64), axis=None)
+    try:
+        ordered = np.sort(np.asarray(scores, np.float64), axis=None)
+    except (TypeError, ValueError) as error:
+        raise ShapeError(f"scores must be numbers ({error})") from None
     censored = int(number("censor", censor, 0, 0.5) * len(ordered))
     if len(ordered) - censored < 3 or not np.isfinite(ordered).all():
         raise ShapeError("a Gumbel fit needs 3 or more scores, all finite")
     kept = ordered[: len(ordered) - censored]
     centre, spread = float(kept.mean()), float(kept.std())
     if spread < LEAST_SCALE:
-        return Gumbel(centre, LEAST_SCALE)
+        return Gumbel(centre + TIED * LEAST_SCALE, LEAST_SCALE)
     standard = (kept - centre) / spread
     rate, offset = _regress(standard, censored)
     if method == "likelihood":

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._arguments import choice
+from .._arguments import choice, of_kind
 from ..io import Source, read_one
 from ..methods import Global, Spectral
 
@@ -68,5 +68,6 @@ def shape_contexts(
 def inner_distances(shape: Source, method: Global | Spectral | None = None) -> InnerDistances:
     """The inner distances between the points that `method` picks, and their layout in the plane."""
     outline, method = read_one(shape), method or Global()
+    of_kind("method", method, Global, Spectral)
     method._check([outline])
     return InnerDistances(*_core.inner_distances(method, outline))

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .._arguments import of_kind
+from .._comparison import Freedom
 from ..io import Source, read_one
 from ..methods import SmithWaterman
 
@@ -32,6 +34,7 @@ class LocalFeatures(NamedTuple):
 def local_features(shape: Source, method: SmithWaterman | None = None) -> LocalFeatures:
     """The points that `method` picks on a shape, and its features there."""
     outline, method = read_one(shape), method or SmithWaterman()
+    of_kind("method", method, SmithWaterman)
     points, features = _core.local_features(method, outline)
     return LocalFeatures(points, features[:, 0], features[:, 2 : 2 + method.rays * outline.closed])
 
@@ -49,5 +52,6 @@ def local_similarities(
     This is the matrix that `kernels.smith_waterman` takes.
     """
     first, second, method = read_one(a), read_one(b), method or SmithWaterman()
+    of_kind("method", method, SmithWaterman)
     method._check([first, second])
-    return _core.local_similarities(method, first, second, (bool(mirror), bool(rotation), True))
+    return _core.local_similarities(method, first, second, Freedom.checked(mirror, rotation, True))

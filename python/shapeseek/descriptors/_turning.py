@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .._arguments import of_kind
 from ..io import Source, read_one
 from ..methods import Partial
 
@@ -32,7 +33,7 @@ class TurningFeatures(NamedTuple):
 
 def turning_features(shape: Source, method: Partial | None = None) -> TurningFeatures:
     """The points that `method` takes from a shape, and its turning angles there."""
-    points, features, weights = _core.turning_features(
-        read_one(shape), (method or Partial())._points
-    )
+    outline, method = read_one(shape), method or Partial()
+    of_kind("method", method, Partial)
+    points, features, weights = _core.turning_features(outline, method._points)
     return TurningFeatures(points, features[:, :-1], np.asarray(weights, np.float32))

@@ -80,10 +80,6 @@ class SmithWaterman(Method):
 
     @property
     def _signatures_from(self) -> float:
-        return 50_000  # describing costs far less than a signature, and local matches need no whole
-
-    @property
-    def _signatures_from(self) -> float:
         return math.inf  # a signature is of the whole shape, and would lose a part that matches
 
     @property

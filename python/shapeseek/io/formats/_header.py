@@ -10,7 +10,7 @@ from ._columns import Axes, find_axes
 from ._numbers import is_number
 from ._sheet import Row, is_comment
 
-NO_AXES = 'it has no columns x and y; if others are, name them with columns=("...", "...")'
+NO_AXES = 'it has no columns x and y; if others are, name them with columns=("NAME", "NAME")'
 
 # Rows of text that may stand above or below the points of a table with no header.
 TITLE_ROWS = 4
