@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from awkward import AWKWARD, F, blob, densified, outlines, posed
+from awkward import AWKWARD, F, blob, densified, outlines, polar, posed
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -88,6 +88,13 @@ def test_a_mirror_image_needs_mirror(method):
     assert free.mirrored
     assert fixed.score < 0.9
     assert not fixed.mirrored
+
+
+@pytest.mark.parametrize("corners", [3, 4, 5, 8, 200])
+def test_a_symmetric_shape_is_not_its_own_mirror_image(method, corners):
+    polygon = polar(np.ones(corners)) * [1.2, 1]
+    assert not ss.match(polygon, polygon, method).mirrored
+    assert not ss.match(polygon, posed(polygon, 37, 1.7), method).mirrored
 
 
 def test_a_six_is_not_a_nine_without_rotation(method):

@@ -79,6 +79,9 @@ class Comparison:
             report(total, total)
         return scores
 
+    def score(self, query: Shape, target: Shape) -> float:
+        return float(self.matrix(self.describe([query]), self.describe([target]))[0, 0])
+
 
 def empty_matrix(rows: int, columns: int) -> NDArray[np.float32]:
     instead = "write it to a file with out=, or keep each shape's best few with neighbours"
