@@ -150,3 +150,10 @@ def test_a_wkt_file_has_a_geometry_to_a_line_or_over_several(tmp_path):
 def test_damaged_geojson(tmp_path, text, message):
     with pytest.raises(ss.ShapeError, match=rf"a\.geojson: .*{message}"):
         ss.read(put(tmp_path / "a.geojson", text))
+
+
+def test_a_projected_map_with_no_crs_has_y_up(tmp_path):
+    ring = np.vstack([F, F[:1]]) * [10, -10] + [5e5, 6e6]
+    path = tmp_path / "field.geojson"
+    path.write_text(json.dumps({"type": "Polygon", "coordinates": [ring.tolist()]}))
+    assert not ss.match(path, ss.Shape(F, y_down=True)).mirrored

@@ -36,10 +36,12 @@ def records(content: Any, path: Path, options: Options) -> Iterator[Record]:
             y_down = False
         if lonlat is None:
             lonlat = y_down is False and is_geographic(content["crs"]["properties"].get("name"))
+    elif any("objectType" in _properties(feature) for feature in features):
+        y_down = True  # QuPath saves the pixels of a slide in this format
     elif lonlat is None:
-        # QuPath saves the pixels of a slide in this format.
-        y_down = any("objectType" in _properties(feature) for feature in features) or None
-        lonlat = not y_down and all(map(_could_be_degrees, features))
+        lonlat = all(map(_could_be_degrees, features))
+        # A file is a map, even a projected one. A dict may come from any polygon, such as a mask's.
+        y_down = False if path.name else None
     return _records(features, bool(lonlat), y_down)
 
 
