@@ -58,6 +58,7 @@ def test_any_kind_of_false_is_off(off):
         (lambda: ss.read([io.BytesIO(b"GIF89a")]), "give its path"),
         (lambda: ss.evaluate(np.eye(3), {"a": 1, "b": 1, "c": 2}), "must be a list"),
         (lambda: ss.datasets.catalogue(-1), "whole number"),
+        (lambda: ss.pairwise([F], out="nowhere/scores.npy"), "folder does not exist"),
         (lambda: ss.stats.fit_gumbel("scores.csv"), "must be numbers"),
         (lambda: ss.descriptors.local_features(F, "whole"), "must be SmithWaterman"),
         (lambda: ss.descriptors.local_similarities(F, F, "whole"), "must be SmithWaterman"),

@@ -22,6 +22,7 @@ from ._errors import ShapeError
 from ._shape import Shape
 from .index._arrays import HEADER, header, sync
 from .index._tiles import Tiling
+from .io._atomic import check_target
 
 # Seconds between notes of progress: the most work that a crash loses, traded against syncs.
 NOTE_INTERVAL = 5.0
@@ -38,6 +39,7 @@ def write_matrix(
     if path.is_dir() or (path.exists() and not overwrite):
         remedy = "name a file" if path.is_dir() else "pass overwrite=True to replace it"
         raise ShapeError(f"{path}: it exists; {remedy}")
+    check_target(path)
     job = _fingerprint(tiling.comparison, tiling.rows.shapes(), tiling.columns.shapes())
     end = HEADER + 4 * tiling.shape[0] * tiling.shape[1]
     done = _tiles_done(partial, job, end)
