@@ -7,11 +7,12 @@
 
 use std::f32::consts::TAU;
 
-use ndarray::{Array1, Array2, ArrayView1, Axis, concatenate};
+use ndarray::{Array1, Array2, Axis, concatenate};
 
 use super::contexts::{Bins, shape_contexts};
 use super::views::{Base, CHANNELS, POINTS, View};
 use crate::geometry::{Outline, Point, Samples};
+use crate::vectorized;
 
 const BINS: Bins = Bins { rings: 5, angles: 12, reach: [0.115, 1.7] };
 
@@ -70,7 +71,7 @@ impl Default for Signer {
 
 impl Signer {
     /// The fourth root of each channel's energy in each band.
-    pub fn energies(&self, outline: &Outline) -> Array1<f32> {
+    pub fn energies(&self, outline: &Outline) -> Vec<f32> {
         let base = Base::new(outline);
         let plain = self.contexts(&base.samples(View::Plain)) * GAINS[0];
         let body = self.contexts(&stretched(base.samples(View::Body))) * GAINS[1];
@@ -82,7 +83,8 @@ impl Signer {
         let channels = concatenate![Axis(1), plain, body, bends];
         let power = self.fourier.dot(&channels).mapv_into(|part| part * part);
         // The floor keeps rounding noise, whose fourth root is not small, out of an empty band.
-        self.bands.dot(&power).iter().map(|energy| (energy + 1e-4).sqrt().sqrt()).collect()
+        let energies = self.bands.dot(&power).mapv_into(|energy| (energy + 1e-4).sqrt().sqrt());
+        energies.iter().copied().collect()
     }
 
     fn contexts(&self, samples: &Samples) -> Array2<f32> {
@@ -97,10 +99,21 @@ impl Signer {
 
 /// The unit vector along the energies' projection. `projection` has a row for each output: its
 /// weights, then what to subtract.
-pub fn project(energies: ArrayView1<f32>, projection: ndarray::ArrayView2<f32>) -> Array1<f32> {
-    let rows = projection.rows().into_iter();
-    let projected: Array1<f32> =
-        rows.map(|row| row.split_at(Axis(0), ENERGIES).0.dot(&energies) - row[ENERGIES]).collect();
+pub fn project(energies: &[f32], projection: &[f32]) -> Array1<f32> {
+    let mut projected = Array1::zeros(projection.len() / (ENERGIES + 1));
+    vectorized!(_ => for (output, row) in projected.iter_mut().zip(projection.chunks(ENERGIES + 1)) {
+        // A fixed number of sums, so that every instruction set adds in the same order.
+        const SUMS: usize = 32;
+        let mut sums = [0.0; SUMS];
+        let (blocks, rest) = energies.as_chunks::<SUMS>();
+        for (block, weights) in blocks.iter().zip(row.as_chunks::<SUMS>().0) {
+            for i in 0..SUMS {
+                sums[i] += block[i] * weights[i];
+            }
+        }
+        let last = rest.iter().zip(&row[ENERGIES - rest.len()..]).map(|(a, b)| a * b);
+        *output = sums.into_iter().chain(last).sum::<f32>() - row[ENERGIES];
+    });
     let length = projected.dot(&projected).sqrt().max(f32::MIN_POSITIVE);
     projected / length
 }

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::{Point, Samples, edges};
+use crate::lanes::load;
 use crate::vectorized;
 
 /// A bridge must save this much length: more than cutting a right angle does.
@@ -72,15 +73,13 @@ impl Samples {
 
         let mut reaches = Vec::with_capacity(n + lanes);
         for i in (0..n).step_by(lanes) {
-            let load =
-                |values: &[f32], at: usize| S::f32s::from_slice(simd, &values[at..][..lanes]);
-            let (x, y, before) = (load(&xs, i), load(&ys, i), load(&swept, i));
+            let (x, y, before) = (load(simd, &xs, i), load(simd, &ys, i), load(simd, &swept, i));
             let mut reach = S::f32s::splat(simd, 0.0);
             for ahead in 2..n / 2 {
-                let (to_x, to_y) = (load(&xs, i + ahead), load(&ys, i + ahead));
+                let (to_x, to_y) = (load(simd, &xs, i + ahead), load(simd, &ys, i + ahead));
                 let chord = (to_x - x) * (to_x - x) + (to_y - y) * (to_y - y);
                 let longest = (ahead as f32 * step as f32 / DETOUR).powi(2);
-                let pocket = load(&swept, i + ahead) - before + (to_x * y - to_y * x);
+                let pocket = load(simd, &swept, i + ahead) - before + (to_x * y - to_y * x);
                 let bridge = chord.simd_lt(longest.min((width * width) as f32 * area))
                     & pocket.simd_gt(least)
                     & pocket.simd_lt(most);

@@ -39,13 +39,13 @@ pub fn signatures<'py>(
     projection: Option<PyReadonlyArray2<f32>>,
     running: Running,
 ) -> PyResult<Bound<'py, PyArray2<f32>>> {
-    let projection = projection.as_ref().map(PyReadonlyArray2::as_array);
+    let projection = projection.as_ref().map(PyReadonlyArray2::as_slice).transpose()?;
     let signer = Signer::default();
     let sign = |shape: &Given| {
         let energies = signer.energies(&shape.outline());
-        projection.map(|projection| project(energies.view(), projection)).unwrap_or(energies)
+        projection.map(|projection| project(&energies, projection).to_vec()).unwrap_or(energies)
     };
     let rows = running.run(py, |runner| runner.map(&shapes, sign))?;
-    let width = projection.map_or(ENERGIES, |projection| projection.nrows());
+    let width = projection.map_or(ENERGIES, |projection| projection.len() / (ENERGIES + 1));
     Ok(Array2::from_shape_fn((rows.len(), width), |(i, j)| rows[i][j]).into_pyarray(py))
 }
