@@ -79,3 +79,13 @@ def test_a_copy_is_significant_even_among_look_alikes(method):
 
 def test_a_score_that_every_stranger_reaches_is_certain():
     assert ss.match(F, F, background=[F] * 20).p_value == pytest.approx(1)
+
+
+@pytest.mark.parametrize("method", ["whole", "smith-waterman", "dp-sc"])
+def test_a_stranger_of_the_right_size_is_not_significant(method):
+    shapes = [blob(seed) * 1.1**seed for seed in range(60)]
+    index, queries = ss.Index(shapes), [blob(100 + seed) * 1.1**seed for seed in range(0, 60, 5)]
+    for background in None, shapes:
+        found = index.search_many(queries, 60, method, scale=False, background=background)
+        assert np.mean([one.p_value < 0.01 for hits in found for one in hits]) <= 0.02
+    assert index.search(shapes[30], 1, method, scale=False)[0].e_value < 1

@@ -71,15 +71,24 @@ class Chance:
         comparison = replace(comparison, progress=None)
         if background is None:
             unrelated, name = _decoys(comparison.method), "decoys"
-            # Decoys have no size of their own, so each counts as the size that suits it best.
-            comparison = replace(comparison, freedom=comparison.freedom._replace(scale=True))
         else:
             shapes = read(background)
             if len(shapes) < FEWEST:
                 raise ShapeError(f"background has {len(shapes)} shapes, and needs {FEWEST} or more")
             rows = sample_rows(shape.id or "" for shape in shapes)
             unrelated, name = comparison.describe([shapes[row] for row in rows]), "given"
+        if background is None or ignores_size(comparison):  # decoys have no size of their own
+            comparison = replace(comparison, freedom=comparison.freedom._replace(scale=True))
         return [cls.fit(scores, name) for scores in comparison.matrix(queries, unrelated)]
+
+
+def ignores_size(comparison: Comparison) -> bool:
+    """Whether the background counts as the query's size, although `scale=False`.
+
+    Shapes of other sizes score almost 0. A fit to those would make any stranger of the right size
+    significant.
+    """
+    return not comparison.freedom.scale and comparison.method._discounts_size
 
 
 def sample_key(id: str) -> int:

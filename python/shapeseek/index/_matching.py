@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from .. import _reranking
-from .._background import OWN_BACKGROUND, Chance
+from .._background import OWN_BACKGROUND, Chance, ignores_size
 from .._comparison import Comparison, Freedom
 from .._executor import Work
 from .._results import Match, Matches
@@ -18,7 +18,7 @@ from ..methods import Method, resolve
 from . import _search, _selection
 from ._plan import Found, Plan
 from ._selection import Where
-from ._tiles import Scores
+from ._tiles import Loose, Scores
 from ._view import NO_ROWS, View
 
 
@@ -59,7 +59,10 @@ def matches(
     results = []
     for place, found in enumerate(_search.run(plan, queries, len(queries), work)):
         query, new = queries[place], None
-        chance = Chance.fit(found.sample, "index") if given is None else given[place]
+        sample = found.sample
+        if given is None and ignores_size(comparison):
+            sample = plan.scores(Loose([query]), plan.sample, work.threads, scale=True)
+        chance = Chance.fit(sample, "index") if given is None else given[place]
         if rerank is not None and len(found.rows):
             found, new = _reranked(plan, comparison, query, found, rerank)
         hits = list(zip(plan.view.shapes(found.rows), found.scores.tolist(), strict=True))

@@ -30,6 +30,11 @@ class Method(ABC):
         return False
 
     @property
+    def _discounts_size(self) -> bool:
+        """Whether `scale=False` only multiplies the score by how alike the two sizes are."""
+        return True
+
+    @property
     def _max_segment_e(self) -> float:
         """Segments after the best are reported only if their E is at most this."""
         return math.inf

@@ -47,6 +47,10 @@ class Partial(Method):
         return "partial"
 
     @property
+    def _discounts_size(self) -> bool:
+        return False
+
+    @property
     def _takes_open_curves(self) -> bool:
         return True
 
