@@ -354,3 +354,11 @@ def test_real_pieces(data, name, count, k):
     with (data / name / "mates.csv").open(encoding="utf-8", newline="") as rows:
         mates = {tuple(sorted(row)) for row in csv.reader(rows) if set(row) <= ids}
     assert len(mates & set(map(pair, ss.joins(pieces, k)))) >= 0.95 * len(mates) > 10
+
+
+def test_joins_take_the_scale_option_of_the_other_calls():
+    pieces, mates = ss.datasets.tear(4)
+    best = ss.joins(pieces, 1, mirror=False, rotation=True, scale=False)[0]
+    assert (best.query_id, best.id) in mates
+    with pytest.raises(ss.ShapeError, match="one scale"):
+        ss.joins(pieces, scale=True)

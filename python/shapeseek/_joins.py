@@ -16,6 +16,7 @@ from ._arguments import number, whole_number
 from ._background import OWN_BACKGROUND, Chance, sample_key
 from ._comparison import Comparison, Freedom
 from ._core import Described
+from ._errors import ShapeError
 from ._join_chance import SAMPLE, decoys, fit_tails, samples
 from ._progress import Progress, Report, reporter, thread_count
 from ._results import Match, Matches
@@ -46,6 +47,7 @@ def joins(
     *,
     mirror: bool = False,
     rotation: bool = True,
+    scale: bool = False,
     gap: float | None = None,
     points: int = 256,
     exhaustive: bool = False,
@@ -64,6 +66,8 @@ def joins(
         Whether some pieces may lie face down.
     rotation
         Whether pieces may have been turned.
+    scale
+        Only `False`: an edge that may be resized fits almost anywhere.
     gap
         The space between two mates' edges, in the pieces' units, as a saw or wear leaves it.
         It is negative if the outlines were traced too wide. By default it is measured.
@@ -92,6 +96,9 @@ def joins(
     """
     k, points = whole_number("k", k, 1), whole_number("points", points, 64, MOST_POINTS)
     given = 0.0 if gap is None else number("gap", gap, -math.inf, math.inf)
+    freedom = Freedom.checked(mirror, rotation, scale)
+    if freedom.scale:
+        raise ShapeError("pieces are joined at one scale: resize them first, and use scale=False")
     thread_count(threads)
     shapes = read(pieces, threads=threads)
     if len(shapes) < 2:
@@ -101,7 +108,7 @@ def joins(
     drawn = [shapes[row] for row in given_order]
     girth = float(np.median([_core.join_girth(shape) for shape in drawn]))
     method = Join(girth=girth, points=points, gap=given)
-    comparison = Comparison(method, Freedom(bool(mirror), bool(rotation), False), threads)
+    comparison = Comparison(method, freedom, threads)
     if gap is None:
         method = replace(method, gap=_measured_gap(method, comparison, drawn))
         comparison = replace(comparison, method=method)

@@ -18,6 +18,7 @@ def joins(
     k: Annotated[int, Option("-k", "--k", metavar="N", min=1, help="Mates for each piece.")] = 5,
     mirror: Annotated[bool, Option(help="May some pieces lie face down?")] = False,
     rotation: Annotated[bool, Option(help="May pieces have been turned?")] = True,
+    scale: Annotated[bool, Option(hidden=True)] = False,
     gap: Annotated[
         float | None,
         Option(metavar="LENGTH", help="The space between two mates' edges.  [default: measured]"),
@@ -48,6 +49,7 @@ def joins(
         k,
         mirror=mirror,
         rotation=rotation,
+        scale=scale,
         gap=gap,
         points=points,
         exhaustive=exhaustive,
