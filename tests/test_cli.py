@@ -416,3 +416,8 @@ def test_a_hand_finds_five_hands(run, data):
     shapes = (data / "kimia99" / "shapes").as_posix()
     rows = run(f"search '{shapes}/hand2occ3.png' '{shapes}' -k 5 --format csv").csv()
     assert [row["id"][:4] for row in rows] == ["hand"] * 5
+
+
+def test_a_re_ranked_matrix_can_be_an_array_file(run):
+    assert run("matrix shapes/key-*.png --rerank meta -o scores.npy") == (0, "", "")
+    assert np.array_equal(np.load("scores.npy"), ss.pairwise("shapes/key-*.png", rerank="meta"))

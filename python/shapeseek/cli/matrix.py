@@ -34,7 +34,8 @@ def matrix(
 
     An output file named *.npz holds NumPy arrays, under the names that JSON uses: scores, and the
     query_ids and ids of its rows and columns. One named *.npy holds the scores alone, in the order
-    that `shapeseek show` lists; it may be larger than memory, and a stopped run can be resumed.
+    that `shapeseek show` lists; without --rerank it may be larger than memory, and a stopped run
+    can be resumed.
 
     \b
     Example:
@@ -43,18 +44,21 @@ def matrix(
     reading.protect(output.file)
     rows = reading.shapes(shapes, threads=comparing.threads)
     columns = reading.shapes(others, threads=comparing.threads) if others else None
-    out = output.file if output.suffix == ".npy" else None
+    out = output.file if output.suffix == ".npy" and rerank is None else None
     scores = ss.pairwise(
         rows, columns, rerank=rerank, out=out, overwrite=True, **comparing.options()
     )
     if out:
         return
     query_ids, ids = ([str(shape.id) for shape in side] for side in (rows, columns or rows))
-    if output.suffix == ".npz":
+    if output.suffix in MatrixOutput.also:
         import numpy as np
 
         with output.stream() as stream:
-            np.savez(stream.buffer, query_ids=query_ids, ids=ids, scores=scores)
+            if output.suffix == ".npy":
+                np.save(stream.buffer, scores)
+            else:
+                np.savez(stream.buffer, query_ids=query_ids, ids=ids, scores=scores)
         return
     lines = (row.astype(float).round(DIGITS).tolist() for row in scores)
     if output.format == "json":
