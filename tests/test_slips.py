@@ -36,7 +36,7 @@ def test_a_missing_extra_is_named_only_when_it_is_needed(monkeypatch):
 @pytest.mark.parametrize("value", ["no", None, 0.5, np.array([1, 0])])
 @pytest.mark.parametrize("option", ["mirror", "rotation", "scale"])
 def test_a_switch_is_true_or_false(option, value):
-    for call in ss.match, ss.pairwise:
+    for call in ss.match, ss.pairwise, lambda a, b, **options: ss.Index(b).search(a, **options):
         with pytest.raises(ss.ShapeError, match=f"{option} must be True or False"):
             call(F, F, **{option: value})
 
@@ -55,6 +55,7 @@ def test_any_kind_of_false_is_off(off):
         (lambda: ss.Shape(ss.Shape(F), id="f"), "renamed"),
         (lambda: ss.read(np.ma.masked_greater(F, 75)), "masked"),
         (lambda: ss.read(io.StringIO("0,0\n4,0\n0,3\n")), "give its path"),
+        (lambda: ss.Index(io.StringIO("0,0\n4,0\n0,3\n")), "give its path"),
         (lambda: ss.read([io.BytesIO(b"GIF89a")]), "give its path"),
         (lambda: ss.evaluate(np.eye(3), {"a": 1, "b": 1, "c": 2}), "must be a list"),
         (lambda: ss.datasets.catalogue(-1), "whole number"),

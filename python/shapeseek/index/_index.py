@@ -348,7 +348,7 @@ class Index:
             shapes,
             k,
             method,
-            Freedom(bool(mirror), bool(rotation), bool(scale)),
+            Freedom.checked(mirror, rotation, scale),
             where=where,
             group=group,
             rerank=rerank,

@@ -13,7 +13,7 @@ from .._executor import Work
 from .._progress import reporter
 from .._shape import Shape
 from ..io import Source, read
-from ..io._memory import is_collection
+from ..io._memory import is_collection, is_stream
 from ._view import View
 
 # Items taken from a stream at a time. They may be whole images.
@@ -39,7 +39,7 @@ class Intake:
         self._shapes: Iterable[Shape]
         self._total: int | None = None
         self._named: set[str | None] = set()
-        if isinstance(source, Iterator):
+        if is_stream(source):
             first = list(islice(source, STREAMED))
             # Files are named from the folder that all of them share, so they are read together.
             if is_collection(first) and not any(isinstance(i, str | os.PathLike) for i in first):
