@@ -225,7 +225,7 @@ def test_the_demo_finds_its_shape_and_writes_a_page(run):
     best, second, *_ = run("demo --format json").json()
     assert (best["id"], round(best["angle"])) == ("hand-007", -35)
     assert best["coverage"][0] < 0.9
-    assert best["e_value"] < 0.05 < second["e_value"]
+    assert best["e_value"] < min(0.05, second["e_value"] / 100)
     assert best["id"] in Path("shapeseek-demo.html").read_text(encoding="utf-8")
 
 

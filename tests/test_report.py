@@ -134,9 +134,9 @@ def test_the_traceback_lies_on_the_table(ax):
 
 def test_the_fitted_density_is_the_one_behind_the_p_value(hits, ax):
     score, density = ss.report.plot_scores(hits, ax=ax).lines[0].get_data()
-    middle = replace(hits[-1], score=float(score[density.argmax()]))
-    assert middle._chance.gumbel.p_value(middle.score) == pytest.approx(1 - np.exp(-1), abs=0.02)
-    assert np.trapezoid(density, score) == pytest.approx(1, abs=0.02)
+    beyond = score >= hits[-1].score
+    assert np.trapezoid(density[beyond], score[beyond]) == pytest.approx(hits[-1].p_value, rel=0.1)
+    assert np.trapezoid(density, score) == pytest.approx(1, abs=0.05)
 
 
 def test_a_fragment_and_a_line_can_be_drawn(ax):

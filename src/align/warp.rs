@@ -197,7 +197,7 @@ mod tests {
     use crate::vectorized;
 
     fn wave(point: usize) -> i8 {
-        (point * point * 7 % 101) as i8 - 50
+        (point * 37 % 101) as i8 - 50
     }
 
     #[test]

@@ -76,7 +76,7 @@ class Plan:
     def _leading(self, order: Order, size: int) -> Rows:
         places = order.first(size)
         if self.groups is not None:
-            places = np.append(places, order.leaders(max(size // MEMBERS, self.k), MEMBERS))
+            places = np.append(places, order.leaders(max(size // 2, self.k), MEMBERS))
         return places
 
     def scores(
