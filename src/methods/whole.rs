@@ -26,9 +26,9 @@ struct Weights {
 /// In the order of [`View::ALL`].
 const WEIGHTS: [Weights; 4] = [
     Weights { floor: 250.0, gain: 4.5 },
-    Weights { floor: 250.0, gain: 5.6 },
-    Weights { floor: 350.0, gain: 9.0 },
-    Weights { floor: 330.0, gain: 6.3 },
+    Weights { floor: 250.0, gain: 5.9 },
+    Weights { floor: 350.0, gain: 9.45 },
+    Weights { floor: 330.0, gain: 6.9 },
 ];
 
 /// What every view adds to the soft minimum. More lets one view that fails spoil a match.
@@ -36,7 +36,7 @@ const SHARE: f32 = 0.04;
 
 /// The weights of the margin's roughness at its two scales. More tells toothed from smooth more
 /// surely, and a coarse tracing from a fine one too.
-const MARGIN: [f32; 2] = [0.18, 0.11];
+const MARGIN: [f32; 2] = [0.22, 0.11];
 
 /// Distances well under this are what sampling alone causes, and cost next to nothing.
 const ROUNDING: f32 = 0.05;

@@ -14,8 +14,8 @@ from .outlines import Flip, Outline, Points, Reals, backward, resampled, size_fa
 from .views import POINTS, Base, channels
 
 # For each view: the floor of the complexities, and the gain.
-WEIGHTS = {"plain": (250, 4.5), "core": (250, 5.6), "body": (350, 9.0), "bends": (330, 6.3)}
-MARGIN = (0.18, 0.11)
+WEIGHTS = {"plain": (250, 4.5), "core": (250, 5.9), "body": (350, 9.45), "bends": (330, 6.9)}
+MARGIN = (0.22, 0.11)
 
 
 def cyclic_warp(costs: Reals, band: int = 4) -> float:
