@@ -29,13 +29,13 @@ def variants() -> None:
     """The paper's other settings."""
     print(f"\n{'':28}Kimia-99  Kimia-216")
     for title, method in {
-        "TA and DAS, 100 even points": SmithWaterman(),
+        "TA and DAS3, 100 even points": SmithWaterman(),
         "170 even points": SmithWaterman(points=170),
         "170 key points": SmithWaterman(points=170, key_points=True),
         "100 key points": SmithWaterman(key_points=True),
-        "TA and DAS3": SmithWaterman(rays=3),
-        "DAS alone": SmithWaterman(turning=False),
-        "DAS3 alone": SmithWaterman(turning=False, rays=3),
+        "TA and DAS": SmithWaterman(rays=1),
+        "DAS alone": SmithWaterman(turning=False, rays=1),
+        "DAS3 alone": SmithWaterman(turning=False),
         "TA alone": SmithWaterman(rays=0),
     }.items():
         sets = [labelled(name) for name in ("kimia99", "kimia216")]

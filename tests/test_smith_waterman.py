@@ -42,9 +42,9 @@ def test_a_mix_of_open_and_closed_shapes_equals_the_reference(simd_level, seed, 
 
 
 def test_a_circle_turns_evenly_and_is_its_diameter_across():
-    features = ss.descriptors.local_features(polar(np.ones(2000)))
+    features = ss.descriptors.local_features(polar(np.ones(2000)), SmithWaterman(rays=1))
     np.testing.assert_allclose(features.turning, 2 * np.pi / 100, rtol=0.01)
-    np.testing.assert_allclose(features.across, 3 * 2 / np.sqrt(np.pi), rtol=0.01)
+    np.testing.assert_allclose(features.across, 9.5 * 2 / np.sqrt(2 * np.pi), rtol=0.01)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_distance_across_alone_refuses_an_open_curve():
 
 @pytest.mark.parametrize("share", [0.1, 0.2, 0.3])
 def test_an_occluded_hand_matches_its_original_significantly(share):
-    for seed in range(5):
+    for seed in range(20):
         hand = ss.datasets.hand(seed)
         hidden = ss.datasets.occlude(hand, share, seed=seed)
         assert ss.match(hidden, hand, "smith-waterman").p_value < 0.01

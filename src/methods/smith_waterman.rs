@@ -17,7 +17,7 @@ use crate::vectorized;
 /// symmetric shape.
 const CLEAR_WIN: f32 = 1e-4;
 
-/// A search first aligns this many points, with gaps of a flat cost. More points miss fewer of
+/// A search first aligns this many points, with one ray and a flat gap cost. More points miss fewer of
 /// the best targets, at a cost that grows with their square.
 const COARSE_POINTS: usize = 52;
 const COARSE_GAPS: f32 = 1.3;
@@ -100,9 +100,11 @@ impl SmithWaterman {
     /// The method of the cheaper pass, if it would be much cheaper.
     fn coarse(&self) -> Option<Self> {
         let gaps = Gaps { gap: self.gaps.gap * COARSE_GAPS, growth: 0.0 };
+        let similarity = Similarity { rays: self.similarity.rays.min(1), ..self.similarity };
         (2 * self.points >= 3 * COARSE_POINTS).then(|| Self {
             points: COARSE_POINTS,
             gaps,
+            similarity,
             ..self.clone()
         })
     }

@@ -22,8 +22,8 @@ class LocalFeatures(NamedTuple):
     turning
         (n,): the turning angle in radians, positive where the outline is convex.
     across
-        (n, rays): the distance across the shape, in thirds of the square root of its area. An
-        open curve has no columns.
+        (n, rays): the distance across the shape, in units of the geometric mean of its length and
+        its root-mean-square radius, over 9.5. An open curve has no columns.
     """
 
     points: NDArray[np.float64]

@@ -44,7 +44,7 @@ class SmithWaterman(Method):
     smoothing: float = 0.008
     key_points: bool = False
     turning: bool = True
-    rays: int = 1
+    rays: int = 3
     c_ta: float = 0.5
     c_das: float = 0.25
     gap: float = 0.15

@@ -14,7 +14,6 @@ from .outlines import (
     Outline,
     Points,
     Reals,
-    area,
     backward,
     nearest_crossings,
     resampled,
@@ -53,7 +52,7 @@ def distances_across(points: Points, rays: int) -> Reals:
     found = np.zeros((len(points), rays))
     for ray, degrees in enumerate([0, 30, -30][:rays]):
         found[:, ray] = nearest_crossings(points, degrees)
-    return 3 * found / math.sqrt(max(area(points), 1e-6))
+    return 9.5 * found / math.sqrt(abs(np.roll(points, -1) - points).sum())
 
 
 def similarity(
