@@ -51,12 +51,14 @@ class Spectral(Pointwise):
 
     descriptor: Literal["sc", "idsc"] = "sc"
     _: KW_ONLY
-    rings: int = 4
+    points: int = 112
+    smoothing: float = 0.002
+    angles: int = 16
     reach: float = 0.7
     distance: Literal["euclidean", "inner"] | None = None
     neighbours: int = 5
     threshold: float = 1.0
-    sigma: float = 0.1
+    sigma: float = 0.07
     max_drift: float = 0.18
     solver: Literal["eigenvector", "marginalization"] = "eigenvector"
     assignment: Literal["ordered", "greedy", "hungarian"] = "ordered"
