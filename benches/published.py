@@ -134,7 +134,7 @@ def cost() -> None:
     times = []
     for n in counts:
         methods = {
-            "local": SmithWaterman(points=n, turning=False),
+            "local": SmithWaterman(points=n, turning=False, rays=1),
             "every": Global("das", points=n, starts=n),
             "default": Global("das", points=n),
         }

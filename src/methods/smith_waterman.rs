@@ -19,7 +19,7 @@ const CLEAR_WIN: f32 = 1e-4;
 
 /// A search first aligns this many points, with one ray and a flat gap cost. More points miss fewer of
 /// the best targets, at a cost that grows with their square.
-const COARSE_POINTS: usize = 52;
+const COARSE_POINTS: usize = 50;
 const COARSE_GAPS: f32 = 1.3;
 
 #[derive(Clone, Debug)]
@@ -276,7 +276,7 @@ impl Method for SmithWaterman {
     }
 
     fn shortlist(&self, k: usize, targets: usize) -> usize {
-        self.coarse().map_or(targets, |_| k.saturating_mul(4).saturating_add(40 + targets / 200))
+        self.coarse().map_or(targets, |_| k.saturating_mul(3).saturating_add(24 + targets / 200))
     }
 
     fn align(&self, query: &Query, target: &Description) -> Alignment {

@@ -25,7 +25,7 @@ pub fn matrix(
         return Ok(());
     }
     // With few queries, smaller tasks keep every thread busy.
-    let task = batch * (scores.len() / batch / 64).clamp(2, BATCHES_A_TASK);
+    let task = batch * (scores.len() / batch / 64).clamp(1, BATCHES_A_TASK);
     let rows = scores.chunks_mut(width).zip(&queries.entries).enumerate();
     let tasks: Vec<_> = rows
         .flat_map(|(i, (row, query))| {
