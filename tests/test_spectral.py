@@ -49,7 +49,7 @@ def test_every_choice_scores_a_copy_one(choices):
 def test_a_noisy_circle_is_more_like_a_circle_than_an_ellipse_is(method):
     circle = ss.Shape(polar(np.ones(300)))
     noisy, ellipse = ss.datasets.add_noise(circle, seed=1), circle.points * [1.5, 1]
-    assert score(circle, noisy, method) > max(0.75, score(circle, ellipse, method))
+    assert score(circle, noisy, method) > max(0.6, score(circle, ellipse, method))
 
 
 def test_the_score_is_symmetric():

@@ -180,7 +180,7 @@ def test_damage_is_refused_by_name(sound, folder, kind, damage, monkeypatch, two
     before = contents(folder)
 
     def use(index):
-        index.search(specimen(0), method=QUICK)
+        index.search(specimen(0), 1, QUICK)  # few enough hits to be shortlisted by signature
         list(index)
 
     for call in (lambda index: None, ss.Index.verify, ss.Index.compact, use):
