@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -391,7 +392,10 @@ def test_a_terminal_gets_a_bar_and_ctrl_c_ends_quietly(examples):
         shutil.copytree("shapes", f"many/{copy}")
     screen, terminal = os.openpty()
     arguments = "matrix", "many", "--threads", "1", "-o", "scores.csv"
-    with program(*arguments, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as process:
+    # A job in the background ignores SIGINT, and so would its children.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    environment = os.environ | {"TERM": "xterm"}
+    with program(*arguments, stderr=terminal, env=environment, preexec_fn=heed) as process:
         os.close(terminal)
         shown = b""
         while b"reading" not in shown:
