@@ -48,14 +48,27 @@ class Work:
         if self.executor is None:
             yield from starmap(task, arguments)
             return
-        pending: deque[Future[Result]] = deque()
+        submit = self.executor.submit
+        pending: deque[tuple[Future[Result], tuple[Any, ...]]] = deque()
+
+        def oldest() -> Result:
+            future, given = pending.popleft()
+            try:
+                return future.result()
+            except ShapeError:
+                raise
+            except (TypeError, ValueError):
+                # Dask fails so if a worker dies just after handing a result over. A task changes
+                # nothing, so it can run again, and a true error comes back.
+                return submit(task, *given).result()
+
         try:
             for each in arguments:
-                pending.append(self.executor.submit(task, *each))
-                while len(pending) >= IN_FLIGHT or (pending and pending[0].done()):
-                    yield pending.popleft().result()
+                pending.append((submit(task, *each), each))
+                while len(pending) >= IN_FLIGHT or (pending and pending[0][0].done()):
+                    yield oldest()
             while pending:
-                yield pending.popleft().result()
+                yield oldest()
         finally:
-            for future in pending:
+            for future, _ in pending:
                 future.cancel()

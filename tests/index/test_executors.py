@@ -120,4 +120,16 @@ def test_a_worker_killed_midway_changes_nothing(cluster, folder):
     killing = Killing(client.get_executor())
     scores = ss.pairwise(index, method=slow, executor=killing)
     np.testing.assert_array_equal(scores, ss.pairwise(index, method=slow))
-    assert (killing.tasks, workers[0].wait() != 0, len(client.nthreads())) == (81, True, 1)
+    assert killing.tasks >= 81
+    assert (workers[0].wait() != 0, len(client.nthreads())) == (True, 1)
+
+
+def test_a_result_that_the_executor_fumbles_is_worked_out_again():
+    class Fumbling(Counting):
+        def submit(self, *task):
+            return super().submit(*((int, "lost") if self.tasks == 1 else task))
+
+    shapes = specimens(70)
+    with ThreadPoolExecutor(1) as pool:
+        scores = ss.pairwise(shapes, method=QUICK, executor=Fumbling(pool))
+    np.testing.assert_array_equal(scores, ss.pairwise(shapes, method=QUICK))
