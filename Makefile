@@ -21,8 +21,9 @@ lint: .venv/core .venv/group-test .venv/group-lint
 	cargo fmt --check
 	PYO3_PYTHON=$(abspath $(BIN)/python) cargo clippy --quiet --all-targets --features python -- -D warnings
 
-# Installs the peers. Then run any script in benches/ with .venv/bin/python.
+# Installs the peers and times everything. `make bench ARGS=--quick` takes under a minute.
 bench: .venv/core .venv/group-bench
+	$(BIN)/python benches/speed.py $(ARGS)
 
 dist: .venv/pip
 	$(BIN)/maturin build --release --sdist --out dist

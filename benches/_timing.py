@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
+from _data import efd, even_points
 
 import shapeseek as ss
 
@@ -23,14 +24,6 @@ def in_turn(jobs: dict[str, Job], rounds: int = 5) -> dict[str, float]:
     return best
 
 
-def even_points(shape: ss.Shape, count: int = 100) -> np.ndarray:
-    """Evenly spaced points, as the peers want them."""
-    path = np.vstack([shape.points, shape.points[:1]]) if shape.closed else shape.points
-    walked = np.append(0, np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1)))
-    at = np.linspace(0, walked[-1], count, endpoint=not shape.closed)
-    return np.column_stack([np.interp(at, walked, axis) for axis in path.T])
-
-
 def opencv_contours(shapes: Sequence[ss.Shape]) -> list[np.ndarray]:
     return [even_points(shape).astype(np.float32)[:, None] for shape in shapes]
 
@@ -47,15 +40,6 @@ def opencv_shape_context(shapes: Sequence[ss.Shape], pairs: int = 12) -> Job:
     return lambda: [extractor.computeDistance(a, b) for a, b in pairwise(contours)], len(
         contours
     ) - 1
-
-
-def efd(shape: ss.Shape | np.ndarray) -> np.ndarray:
-    """pyefd's normalised coefficients of order 10, from a shape or its `even_points`."""
-    from pyefd import elliptic_fourier_descriptors
-
-    points = even_points(shape) if isinstance(shape, ss.Shape) else shape
-    closed = np.vstack([points, points[:1]])
-    return elliptic_fourier_descriptors(closed, order=10, normalize=True).ravel()
 
 
 def pyefd(shapes: Sequence[ss.Shape], count: int = 50) -> Job:
