@@ -93,6 +93,7 @@ def test_a_fault_at_each_sync_leaves_the_old_index_or_the_new(tmp_path, monkeypa
             index.add(specimens(4, 8))
         found = ss.Index.open(index.path)
         assert parts(found) in (parts(specimens(4)), parts(specimens(8)))
+        assert index.ids == found.ids
         outcomes.add(len(found))
     assert outcomes == {4, 8}
 

@@ -190,6 +190,53 @@ def test_damage_is_refused_by_name(sound, folder, kind, damage, monkeypatch, two
     assert contents(folder) == before
 
 
+@pytest.mark.parametrize("kind", ["manifest", "points"])
+@pytest.mark.parametrize("make", [Path.mkdir, lambda path: path.symlink_to(path.name)])
+def test_what_is_no_file_counts_as_missing(sound, folder, kind, make):
+    (path,) = shutil.copytree(sound, folder).glob(f"*{kind}.*")
+    path.unlink()
+    make(path)
+    with pytest.raises(ss.ShapeError, match=f"{path.name}: .* damaged: it is missing"):
+        ss.Index.open(folder)
+
+
+def swap(kind):
+    def edit(fields):
+        first, second = fields["segments"]
+        first[kind], second[kind] = second[kind], first[kind]
+
+    return edit
+
+
+FAULTY = {
+    "no field": lambda fields: fields.pop("generation"),
+    "no file": lambda fields: fields["segments"][0].pop("points"),
+    "no version": lambda fields: fields["segments"][0]["derived"]["sketches"].pop("version"),
+    "version 0": lambda fields: fields.update(version=0),
+    "a number for a list": lambda fields: fields.update(segments=3),
+    "objects": lambda fields: fields["segments"][0]["points"].update(dtype="O"),
+    "a path": lambda fields: fields["segments"][0]["points"].update(name="../a.points.npy"),
+    "serials used again": lambda fields: fields.update(next_serial=2),
+    "out of order": lambda fields: fields["segments"].reverse(),
+    "listed twice": lambda fields: fields["segments"].append(fields["segments"][0]),
+    **{f"another's {kind}": swap(kind) for kind in ("labels", "derived", "removed")},
+}
+
+
+@pytest.mark.parametrize("fault", FAULTY)
+def test_a_wrong_manifest_with_a_right_checksum_is_refused(folder, fault):
+    index = ss.Index.create(folder, specimens(24))
+    index.add(specimens(24, 29))
+    index.remove(["s20", "s25"])
+    fields = json.loads((folder / "manifest.json").read_bytes())
+    del fields["crc32"]
+    FAULTY[fault](fields)
+    fields["crc32"] = _manifest._checksum(fields)
+    (folder / "manifest.json").write_text(json.dumps(fields))
+    with pytest.raises(ss.ShapeError, match="damaged"):
+        ss.Index.open(folder)
+
+
 def test_a_newer_format_is_refused_by_name(sound, folder):
     path = shutil.copytree(sound, folder) / "manifest.json"
     path.write_text(path.read_text().replace('"version": 1', '"version": 2'))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import math
 import mmap
 import os
@@ -51,6 +52,13 @@ def header(dtype: str, shape: tuple[int, ...]) -> bytes:
 def size(entry: Entry) -> int:
     """The bytes of a file."""
     return HEADER + np.dtype(entry["dtype"]).itemsize * math.prod(entry["shape"])
+
+
+def open_file(path: Path) -> BinaryIO:
+    """Anything else of the name counts as missing. Opening a pipe would wait for ever."""
+    if not path.is_file():
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+    return path.open("rb", buffering=0)
 
 
 def sync(file: BinaryIO) -> None:
@@ -105,10 +113,8 @@ class StoredArray:
 
     def __init__(self, folder: Path, entry: Entry) -> None:
         self.entry, self.path = entry, folder / entry["name"]
-        if not NAME.fullmatch(entry["name"]):
-            raise damaged(self.path, "an index has no file of this name")
         dtype, shape, expected = entry["dtype"], tuple(entry["shape"]), size(entry)
-        with self.path.open("rb", buffering=0) as file:
+        with open_file(self.path) as file:
             if (found := os.fstat(file.fileno()).st_size) != expected:
                 raise damaged(self.path, f"it has {found:,} bytes, not {expected:,}")
             if file.read(HEADER) != header(dtype, shape):

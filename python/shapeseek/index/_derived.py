@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _comparison, _core
+from .. import _core
 from .._embed import SIGNATURE_VERSION, embed
 from .._executor import Work
 from .._progress import thread_count
@@ -51,10 +51,6 @@ KINDS = {
     ATTITUDES: Kind("1", _attitudes),
     SKETCHES: Kind("1", _sketches),
 }
-
-
-def blocks(shapes: Iterable[Shape]) -> Iterator[list[Shape]]:
-    return _comparison.blocks(shapes, POINTS_A_TASK)
 
 
 def derive(kinds: Sequence[str], shapes: Sequence[Shape], threads: int | None) -> list[Table]:

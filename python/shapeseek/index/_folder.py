@@ -11,18 +11,21 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from .._comparison import blocks
 from .._errors import ShapeError
 from .._executor import Work
+from .._progress import reporter
 from .._shape import Shape
 from . import _manifest
 from ._arrays import NAME, ArrayWriter, StoredArray, damaged, sync, write_array
-from ._derived import KINDS, Table, blocks, derive_each
+from ._derived import KINDS, POINTS_A_TASK, Table, derive_each
 from ._manifest import DRAFT, LOCK, MANIFEST, Manifest, SegmentEntry, is_index
-from ._segment import FETCHED, Segment
+from ._segment import Segment, in_steps
 from ._store import Store
 from ._stored import Packed, SegmentWriter, StoredSegment, versioned
 from ._view import Address, Part, View
@@ -39,15 +42,21 @@ def load(address: Address, known: View | None = None) -> View:
         known = View()
     held = (part.segment for part in known.parts)
     ready = {s.entry["table"]["name"]: s for s in held if isinstance(s, StoredSegment)}
-    parts = []
+    parts, serial = [], -1
     for entry in manifest["segments"]:
         segment = ready.get(entry["table"]["name"])
         if segment is None or segment.entry["derived"] != entry["derived"]:
             segment = StoredSegment(folder, entry)
+        part = Part(segment)
         if removed := entry.get("removed"):
-            parts.append(Part(segment, StoredArray(folder, removed).whole().copy(), removed))
-        else:
-            parts.append(Part(segment))
+            part = Part(segment, StoredArray(folder, removed).whole().copy(), removed)
+        first, last = segment.serial_span
+        in_order = serial < first <= last < manifest["next_serial"]
+        if not in_order or part.removed.max(initial=0) >= len(segment):
+            segment.verify()
+            raise damaged(folder / MANIFEST, "it does not agree with the files that it names")
+        parts.append(part)
+        serial = last
     counters = manifest["next_number"], manifest["next_serial"]
     return View(tuple(parts), *counters, address, known.descriptions)
 
@@ -108,7 +117,7 @@ class Folder(Store):
 
             def written() -> Iterator[list[Shape]]:
                 serial = first_serial
-                for block in blocks(shapes):
+                for block in blocks(shapes, POINTS_A_TASK):
                     writer.append(Packed.of(block, serial + np.arange(len(block), dtype=np.uint64)))
                     serial += len(block)
                     yield block
@@ -120,9 +129,11 @@ class Folder(Store):
 
     def merge(self, parts: Sequence[Part], work: Work) -> Segment:
         with self._segment_writer() as writer:
-            for part in parts:
-                for packed in _packed(part):
+            done, total = 0, sum(map(len, parts))
+            with reporter(work.progress, "copying") as report:
+                for packed in chain.from_iterable(map(_packed, parts)):
                     writer.append(packed)
+                    report(done := done + packed.table.shape[1], total)
             for kind, file in writer.derived.items():
                 View(tuple(parts)).derive(kind, work)
                 for part in parts:
@@ -198,7 +209,7 @@ class Folder(Store):
         return False
 
     def _arrays(self) -> set[str]:
-        return {path.name for path in self.path.iterdir() if NAME.fullmatch(path.name)}
+        return set(filter(NAME.fullmatch, os.listdir(self.path)))  # noqa: PTH208  (far quicker)
 
     def _sweep(self) -> None:
         """Delete what the manifest on disk does not name, unless it cannot be read."""
@@ -219,14 +230,14 @@ def _packed(part: Part) -> Iterator[Packed]:
     if isinstance(segment, StoredSegment):
         yield from segment.packed(rows)
         return
-    for block in np.split(rows, range(FETCHED, len(rows), FETCHED)):
+    for block in in_steps(rows):
         yield Packed.of(segment.shapes(block), segment.serials[block])
 
 
 def _derived(part: Part, kind: str) -> Iterator[Table]:
-    table, rows = part.segment.derived(kind, Work()), part.rows
-    for first in range(0, len(rows), ROWS_COPIED):
-        yield table[rows[first : first + ROWS_COPIED]]
+    table = part.segment.derived(kind, Work())
+    for rows in in_steps(part.rows, ROWS_COPIED):
+        yield table[rows]
         if isinstance(part.segment, StoredSegment):
             part.segment.release()
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -21,6 +21,7 @@ from ..methods import Method
 from . import _manifest, _matching, _search
 from ._folder import Folder
 from ._intake import Intake
+from ._locks import Turns
 from ._selection import Where
 from ._store import Memory, Store
 from ._stored import StoredSegment
@@ -61,13 +62,13 @@ class Index:
     ) -> None:
         self._store: Store = Memory()
         self._view = View()
-        self._writing = threading.Lock()
+        self._writing = Turns()
         self.add(shapes, threads=threads, progress=progress, executor=executor)
 
     @classmethod
     def _over(cls, store: Store, view: View) -> Self:
         index = object.__new__(cls)
-        index._store, index._view, index._writing = store, view, threading.Lock()
+        index._store, index._view, index._writing = store, view, Turns()
         return index
 
     @classmethod
@@ -204,8 +205,7 @@ class Index:
         """
         work = Work(threads, progress, executor)
         intake = Intake(_streamed(shapes), work)
-        with self._writing:
-            self._view = self._store.added(self._view, intake, work)
+        self._change(lambda view: self._store.added(view, intake, work))
         return intake.ids
 
     def remove(self, ids: str | Iterable[str]) -> None:
@@ -214,18 +214,26 @@ class Index:
         for id in listed:
             if not isinstance(id, str):
                 raise ShapeError(f"{id!r}: an id is text")
-        with self._writing:
-            self._view = self._store.removed(self._view, listed, Work())
+        self._change(lambda view: self._store.removed(view, listed, Work()))
 
     def compact(self, *, threads: int | None = None, progress: Progress = None) -> None:
         """Merge everything into one segment, which erases removed shapes from the files."""
-        with self._writing:
-            self._view = self._store.compacted(self._view, Work(threads, progress))
+        self._change(lambda view: self._store.compacted(view, Work(threads, progress)))
 
     def refresh(self) -> None:
         """Take in what other writers have changed since the index was opened."""
-        with self._writing:
-            self._view = self._store.refreshed(self._view)
+        self._change(self._store.refreshed)
+
+    def _change(self, changed: Callable[[View], View]) -> None:
+        def change() -> None:
+            try:
+                self._view = changed(self._view)
+            except (KeyboardInterrupt, OSError):  # it may have come after the commit
+                with suppress(OSError, ShapeError):
+                    self._view = self._store.refreshed(self._view)
+                raise
+
+        self._writing.take(change)
 
     def verify(self) -> None:
         """Hold every byte that is on disk now against its checksum.

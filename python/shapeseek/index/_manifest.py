@@ -2,12 +2,13 @@
 
 import json
 import os
+import re
 import zlib
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict, cast
 
 from .._errors import ShapeError
-from ._arrays import NAME, Entry, damaged, size, sync
+from ._arrays import NAME, Entry, damaged, open_file, size, sync
 
 FORMAT = "shapeseek-index"
 VERSION = 1
@@ -15,6 +16,12 @@ VERSION = 1
 MANIFEST = "manifest.json"
 DRAFT = "shapeseek.draft"
 LOCK = "shapeseek.lock"
+
+# The bytes of a manifest that are read: enough for a billion shapes.
+LONGEST = 1 << 22
+
+# Serial numbers share 64 bits with a part of a checksum, in the cache of descriptions.
+SERIAL_BITS = 40
 
 
 class DerivedEntry(Entry):
@@ -41,7 +48,7 @@ def is_index(path: str | os.PathLike[str]) -> bool:
     """Whether a path is the folder of a saved index, sound or damaged."""
     folder = Path(os.path.expanduser(path))  # noqa: PTH111  (Path's own raises on "~$a.csv")
     try:
-        if FORMAT.encode() in (folder / MANIFEST).read_bytes():
+        if FORMAT.encode() in _text(folder):
             return True
     except OSError:
         pass
@@ -56,8 +63,8 @@ def is_index(path: str | os.PathLike[str]) -> bool:
 def read(folder: Path) -> Manifest:
     path = folder / MANIFEST
     try:
-        fields = json.loads(path.read_bytes())
-    except (FileNotFoundError, NotADirectoryError):
+        fields = json.loads(_text(folder))
+    except FileNotFoundError:
         raise _absent(folder) from None
     except (ValueError, RecursionError):
         fields = None
@@ -71,6 +78,8 @@ def read(folder: Path) -> Manifest:
         )
     if fields.pop("crc32", None) != _checksum(fields):
         raise damaged(path, "its checksum is wrong")
+    if not _is_manifest(fields):
+        raise damaged(path, f"its fields are not those of format version {VERSION}")
     del fields["format"], fields["version"]
     return cast(Manifest, fields)
 
@@ -88,13 +97,7 @@ def write(folder: Path, manifest: Manifest) -> None:
 
 def files(manifest: Manifest) -> dict[str, int]:
     """The names of the files that a manifest needs, with their sizes."""
-    entries: list[Entry] = []
-    for segment in manifest["segments"]:
-        entries += segment["points"], segment["labels"], segment["table"]
-        entries += segment["derived"].values()
-        if "removed" in segment:
-            entries.append(segment["removed"])
-    return {entry["name"]: size(entry) for entry in entries}
+    return {e["name"]: size(e) for segment in manifest["segments"] for _, e in _entries(segment)}
 
 
 def sync_folder(folder: Path) -> None:
@@ -104,6 +107,62 @@ def sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _text(folder: Path) -> bytes:
+    with open_file(folder / MANIFEST) as file:
+        return file.read(min(os.fstat(file.fileno()).st_size, LONGEST))
+
+
+def _entries(segment: Any) -> list[tuple[str, Entry]]:
+    """Each file of a segment, after its kind."""
+    kinds = ("points", "labels", "table", "removed")
+    return [
+        *((kind, segment[kind]) for kind in kinds if kind in segment),
+        *segment["derived"].items(),
+    ]
+
+
+def _is_manifest(fields: object) -> bool:
+    """A right checksum shows only that the fields are as some program wrote them."""
+    match fields:
+        case {
+            "version": int(version),
+            "identity": str(),
+            "generation": int(),
+            "next_number": int(number),
+            "next_serial": int(serial),
+            "segments": [*segments],
+        } if all(map(_is_segment, segments)):
+            names = [entry["name"] for segment in segments for _, entry in _entries(segment)]
+            counts = number >= 0 and 0 <= serial < 1 << SERIAL_BITS
+            return version == VERSION and counts and len(set(names)) == len(names)
+    return False
+
+
+def _is_segment(segment: object) -> bool:
+    match segment:
+        case {"points": _, "labels": _, "table": {"shape": [8, count]}, "derived": {**derived}}:
+            tables: list[Any] = list(derived.values())
+            return (
+                count != 0
+                and all(_is_entry(kind, entry) for kind, entry in _entries(segment))
+                and all("version" in e and e["shape"][0] == count for e in tables)
+            )
+    return False
+
+
+def _is_entry(kind: str, entry: object) -> bool:
+    """The rest is held against the header of the file."""
+    match entry:
+        case {"name": str(name), "dtype": str(dtype), "shape": [_, *_] as shape, "crc32": int()}:
+            return bool(
+                NAME.fullmatch(name)
+                and name.split(".")[1] == kind
+                and re.fullmatch(r"[<|]([iu][1248]|f[248])", dtype)
+                and all(type(length) is int and length >= 0 for length in shape)
+            )
+    return False
 
 
 def _checksum(fields: dict[str, Any]) -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from .._comparison import Comparison
 from .._executor import Work
 from . import _selection
+from ._locks import cached_property
 from ._order import Order
 from ._segment import Rows
 from ._tiles import Loose, Portion, Scores, Tiling

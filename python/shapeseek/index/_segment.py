@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._background import sample_key
+from .._comparison import blocks
 from .._executor import Work
 from .._shape import Shape
-from ._derived import Table, blocks, derive_each
+from ._derived import POINTS_A_TASK, Table, derive_each
+from ._locks import Turns, cached_property
 
 Rows: TypeAlias = NDArray[np.intp]
 Numbers: TypeAlias = NDArray[np.uint64]
@@ -52,6 +52,10 @@ def hashable(value: Any) -> Any:
     return value
 
 
+def in_steps(rows: Rows, step: int = FETCHED) -> Iterator[Rows]:
+    return (rows[first : first + step] for first in range(0, len(rows), step))
+
+
 def keys_of(ids: Iterable[str | None]) -> Numbers:
     return np.array([sample_key(id or "") for id in ids], np.uint64)
 
@@ -66,7 +70,7 @@ class Segment(ABC):
     def __init__(self) -> None:
         self._columns: dict[str, Column] = {}
         self._computed: dict[str, Table] = {}
-        self._deriving = threading.Lock()
+        self._deriving = Turns()
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -102,6 +106,10 @@ class Segment(ABC):
     @abstractmethod
     def metas(self) -> Iterator[Mapping[str, Any]]: ...
 
+    @abstractmethod
+    def find(self, ids: Sequence[str]) -> list[tuple[int, int]]:
+        """The place in `ids`, and the row, of each id that is here."""
+
     def has(self, kind: str) -> bool:
         """Whether `derived` has nothing to work out."""
         return kind in self._computed
@@ -110,16 +118,18 @@ class Segment(ABC):
         self, kind: str, work: Work, advance: Callable[[int], object] = lambda shapes: None
     ) -> Table:
         """A table with a row for each shape, worked out on first use."""
-        with self._deriving:
-            if kind not in self._computed:
-                steps = np.split(np.arange(len(self)), range(FETCHED, len(self), FETCHED))
-                shapes = (shape for rows in steps for shape in self.outlines(rows))
+
+        def work_out() -> Table:
+            if kind not in self._computed:  # another thread may just have done it
+                shapes = (s for rows in in_steps(np.arange(len(self))) for s in self.outlines(rows))
                 parts = []
-                for (part,) in derive_each([kind], blocks(shapes), work):
+                for (part,) in derive_each([kind], blocks(shapes, POINTS_A_TASK), work):
                     parts.append(part)
                     advance(len(part))
                 self._computed[kind] = np.concatenate(parts)
             return self._computed[kind]
+
+        return self._computed[kind] if kind in self._computed else self._deriving.take(work_out)
 
     @cached_property
     def open_rows(self) -> Rows:
@@ -129,16 +139,6 @@ class Segment(ABC):
         if key not in self._columns:
             self._columns[key] = Column.of(key, self.metas())
         return self._columns[key]
-
-    def find(self, ids: Sequence[str], keys: Numbers) -> Iterator[tuple[int, int]]:
-        """The place in `ids`, and the row, of each id that is here. `keys` are their hashes."""
-        known, rows = self.keys
-        first, last = known.searchsorted(keys), known.searchsorted(keys, "right")
-        for place in np.flatnonzero(last > first).tolist():
-            alike = rows[first[place] : last[place]]
-            for row, id in zip(alike.tolist(), self.ids(alike), strict=True):
-                if id == ids[place]:
-                    yield place, row
 
 
 class MemorySegment(Segment):
@@ -173,3 +173,11 @@ class MemorySegment(Segment):
 
     def metas(self) -> Iterator[Mapping[str, Any]]:
         return (shape.meta for shape in self._shapes)
+
+    def find(self, ids: Sequence[str]) -> list[tuple[int, int]]:
+        rows = self._rows_by_id
+        return [(place, rows[id]) for place, id in enumerate(ids) if id in rows]
+
+    @cached_property
+    def _rows_by_id(self) -> dict[str | None, int]:
+        return {shape.id: row for row, shape in enumerate(self._shapes)}

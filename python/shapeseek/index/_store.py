@@ -73,13 +73,14 @@ class Store(ABC):
 
     def removed(self, view: View, ids: Sequence[str], work: Work) -> View:
         with self.writing(view) as view:
+            ids = list(dict.fromkeys(ids))
             rows = view.find(ids)
             for place in np.flatnonzero(rows < 0).tolist():
                 raise ShapeError(f"{ids[place]}: the index has no shape with this id")
             parts = []
             for start, part in view.placed():
                 gone = rows[(rows >= start) & (rows < start + len(part.segment))] - start
-                changed = Part(part.segment, np.union1d(part.removed, gone))
+                changed = Part(part.segment, np.sort(np.append(part.removed, gone)))
                 parts.append(changed if len(gone) else part)
             return self.commit(replace(view, parts=tuple(self._tidied(parts, work))))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,11 +15,12 @@ from .._shape import Shape
 from . import _labels
 from ._arrays import ArrayWriter, Entry, StoredArray, damaged, write_array
 from ._derived import KINDS, Table
-from ._manifest import DerivedEntry, SegmentEntry
+from ._manifest import SERIAL_BITS, DerivedEntry, SegmentEntry
 from ._segment import FETCHED, OPEN, Y_FLAGS, Numbers, Rows, Segment, flags_of, keys_of
 
 # The rows of a table, which has a column for each shape. The last two are in the order of the keys.
 POINTS_END, LABEL_END, POINTS_CRC, LABEL_CRC, FLAGS, SERIAL, KEY, KEY_ROW = range(8)
+ENDS = slice(POINTS_END, LABEL_END + 1)
 
 # Bytes that a merge copies at a time.
 COPIED = 1 << 25
@@ -68,7 +69,7 @@ class SegmentWriter:
     def finish(self) -> StoredSegment:
         table = np.empty((KEY_ROW + 1, sum(part.shape[1] for part in self._tables)), np.uint64)
         np.concatenate(self._tables, axis=1, out=table[:KEY_ROW])
-        table[[POINTS_END, LABEL_END]] = table[[POINTS_END, LABEL_END]].cumsum(axis=1)
+        table[ENDS] = table[ENDS].cumsum(axis=1)
         table[KEY_ROW] = np.argsort(table[KEY], kind="stable")
         table[KEY].sort()
         entry = SegmentEntry(
@@ -91,6 +92,10 @@ class StoredSegment(Segment):
         self._table = StoredArray(folder, entry["table"])
         self._derived = {kind: StoredArray(folder, e) for kind, e in entry["derived"].items()}
         self._files = self._points, self._labels, self._table, *self._derived.values()
+        for file, end in (self._points, POINTS_END), (self._labels, LABEL_END):
+            if len(file.unchecked) != self._table.unchecked[end, -1]:
+                self._table.whole()
+                raise damaged(file.path, "it belongs to another segment")
 
     def __len__(self) -> int:
         return self.entry["table"]["shape"][1]
@@ -99,10 +104,17 @@ class StoredSegment(Segment):
     def serials(self) -> Numbers:
         return self._column(SERIAL)
 
+    @property
+    def serial_span(self) -> tuple[int, int]:
+        """The first serial number and the last, unchecked: it must not take longer as they grow."""
+        serials = self._table.unchecked[SERIAL]
+        return int(serials[0]), int(serials[-1])
+
     def tags(self, rows: Rows) -> Numbers:
         # Two copies of a folder that have grown apart give one serial number to different shapes.
         content = self._column(POINTS_CRC)[rows] ^ self.flags[rows]
-        tags: Numbers = self.serials[rows] << np.uint64(24) | content & np.uint64(0xFFFFFF)
+        spare = 64 - SERIAL_BITS
+        tags: Numbers = self.serials[rows] << np.uint64(spare) | content & np.uint64(2**spare - 1)
         return tags
 
     @property
@@ -114,25 +126,21 @@ class StoredSegment(Segment):
         return self._column(KEY), self._column(KEY_ROW).view(np.int64)
 
     def shapes(self, rows: Rows) -> list[Shape]:
+        outlines = self._pieces(self._points, rows, POINTS_END, POINTS_CRC)
+        each = zip(outlines, self.flags[rows].tolist(), self._read_labels(rows), strict=True)
         # A copy, so that a shape which outlives its index does not keep deleted files on disk.
         return [
-            Shape._checked(shape.points.copy(), shape.closed, id, meta, shape.y_down)
-            for shape, (id, meta) in zip(self.outlines(rows), self._read_labels(rows), strict=True)
+            Shape._checked(points.copy(), not flags & OPEN, id, meta, _Y_DOWN[flags & ~OPEN])
+            for points, flags, (id, meta) in each
         ]
 
     def outlines(self, rows: Rows) -> list[Shape]:
-        outlines = self._pieces(self._points, rows, POINTS_END, POINTS_CRC)
         flags = self.flags[rows]
-        # A method that refuses an open curve has to name it.
-        names = iter(self.ids(rows[flags & OPEN != 0]))
+        if (flags & OPEN).any():  # a method that refuses an open curve has to name it
+            return self.shapes(rows)
+        outlines = self._pieces(self._points, rows, POINTS_END, POINTS_CRC)
         return [
-            Shape._checked(
-                points,
-                not flag & OPEN,
-                next(names) if flag & OPEN else None,
-                None,
-                _Y_DOWN[flag & ~OPEN],
-            )
+            Shape._checked(points, True, None, None, _Y_DOWN[flag])
             for points, flag in zip(outlines, flags.tolist(), strict=True)
         ]
 
@@ -145,6 +153,15 @@ class StoredSegment(Segment):
         for end in [*ends[FETCHED::FETCHED].tolist(), len(lines)]:
             yield from (meta for _, meta in _labels.decode(lines[start:end].tobytes()))
             start = end
+
+    def find(self, ids: Sequence[str]) -> list[tuple[int, int]]:
+        (known, rows), keys = self.keys, keys_of(ids)
+        spans = map(range, known.searchsorted(keys), known.searchsorted(keys, "right"))
+        alike = [(place, int(rows[at])) for place, span in enumerate(spans) for at in span]
+        if not alike:
+            return []
+        names = self.ids(np.array([row for _, row in alike]))
+        return [pair for pair, name in zip(alike, names, strict=True) if name == ids[pair[0]]]
 
     def stores(self, kind: str) -> bool:
         """Whether the files hold the table that this release would work out."""
@@ -174,12 +191,14 @@ class StoredSegment(Segment):
         self.verify()
         table = self._table.whole()[:KEY_ROW].copy()
         table[KEY, self.keys[1]] = self.keys[0]
-        ends = np.pad(table[[POINTS_END, LABEL_END]].view(np.int64), ((0, 0), (1, 0)))
-        table[[POINTS_END, LABEL_END]] = lengths = np.diff(ends)
+        ends = np.zeros((2, len(self) + 1), np.int64)
+        ends[:, 1:] = table[ENDS]
+        table[ENDS] = lengths = np.diff(ends)
         step = (16 * ends[0] + ends[1])[rows] // COPIED
         for block in np.split(rows, np.flatnonzero(np.diff(step)) + 1):
             span = slice(block[0], block[-1] + 1)
-            kept = np.isin(np.arange(span.start, span.stop), block)
+            kept = np.zeros(span.stop - span.start, bool)
+            kept[block - span.start] = True
             points, labels = (
                 file.unchecked[end[span.start] : end[span.stop]][
                     slice(None) if kept.all() else np.repeat(kept, length[span])
@@ -197,7 +216,7 @@ class StoredSegment(Segment):
         lines = self._pieces(self._labels, rows, LABEL_END, LABEL_CRC)
         return _labels.decode(b"".join(line.data for line in lines))
 
-    def _pieces(self, file: StoredArray, rows: Rows, end: int, crc: int) -> Iterable[NDArray[Any]]:
+    def _pieces(self, file: StoredArray, rows: Rows, end: int, crc: int) -> list[NDArray[Any]]:
         """Each row's stretch of a file, checked."""
         ends = self._column(end)
         starts = np.where(rows > 0, ends[rows - 1], 0)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -20,8 +19,9 @@ from .._progress import reporter
 from .._shape import Shape
 from ._arrays import Entry
 from ._descriptions import Descriptions
+from ._locks import cached_property
 from ._manifest import Manifest
-from ._segment import FETCHED, MemorySegment, Rows, Segment, keys_of
+from ._segment import MemorySegment, Rows, Segment, in_steps
 
 Item = TypeVar("Item")
 
@@ -48,7 +48,8 @@ class Part:
 
     @property
     def rows(self) -> Rows:
-        return np.delete(np.arange(len(self.segment)), self.removed)
+        rows = np.arange(len(self.segment))
+        return np.delete(rows, self.removed) if len(self.removed) else rows
 
     def holds(self, rows: Rows) -> NDArray[np.bool_]:
         return np.equal(self.removed.searchsorted(rows), self.removed.searchsorted(rows, "right"))
@@ -120,11 +121,11 @@ class View:
     def find(self, ids: Sequence[str]) -> Rows:
         """The row of each id, or -1."""
         found = np.full(len(ids), -1)
-        keys = keys_of(ids if self.parts else ())
         for start, part in self.placed():
-            places, rows = np.array(list(part.segment.find(ids, keys)), np.intp).reshape(-1, 2).T
-            held = part.holds(rows)
-            found[places[held]] = start + rows[held]
+            if pairs := part.segment.find(ids):
+                places, rows = np.array(pairs).T
+                held = part.holds(rows)
+                found[places[held]] = start + rows[held]
         return found
 
     def shapes(self, rows: Rows) -> Iterator[Shape]:
@@ -162,20 +163,20 @@ class View:
         return bool(lacking)
 
     def _each(self, rows: Rows, fetch: Callable[[Segment, Rows], list[Item]]) -> Iterator[Item]:
-        for first in range(0, len(rows), FETCHED):
-            for segment, local in self._runs(rows[first : first + FETCHED]):
+        for step in in_steps(rows):
+            for segment, local in self._runs(step):
                 yield from fetch(segment, local)
 
     def _runs(self, rows: Rows) -> Iterator[tuple[Segment, Rows]]:
         """`rows` in their order, cut where they pass from one segment to another."""
         if len(self.parts) == 1:
             yield self.parts[0].segment, rows
-            return
-        owners = np.searchsorted(self.starts, rows, "right") - 1
-        cuts = np.flatnonzero(np.diff(owners, prepend=-1, append=-1)).tolist()
-        for first, last in pairwise(cuts):
-            owner = owners[first]
-            yield self.parts[owner].segment, rows[first:last] - self.starts[owner]
+        elif len(rows):
+            owners = np.array(self.starts[1:]).searchsorted(rows, "right")
+            (last_of_runs,) = (owners[1:] != owners[:-1]).nonzero()
+            for first, end in pairwise([0, *(last_of_runs + 1).tolist(), len(rows)]):
+                owner = owners[first]
+                yield self.parts[owner].segment, rows[first:end] - self.starts[owner]
 
 
 def joined(arrays: Iterable[NDArray[Any]]) -> Rows:
