@@ -24,14 +24,14 @@ if TYPE_CHECKING:
     from . import rerank as rerank
     from . import sklearn as sklearn
     from . import stats as stats
-    from ._compare import match as match
-    from ._compare import pairwise as pairwise
     from ._embed import embed as embed
     from ._errors import ShapeError as ShapeError
     from ._errors import ShapeWarning as ShapeWarning
     from ._evaluate import evaluate as evaluate
     from ._joins import joins as joins
+    from ._match import match as match
     from ._neighbours import neighbours as neighbours
+    from ._pairwise import pairwise as pairwise
     from ._results import Match as Match
     from ._results import Matches as Matches
     from ._results import Segment as Segment
@@ -53,9 +53,9 @@ _HOMES = {
     "embed": "._embed",
     "evaluate": "._evaluate",
     "joins": "._joins",
-    "match": "._compare",
+    "match": "._match",
     "neighbours": "._neighbours",
-    "pairwise": "._compare",
+    "pairwise": "._pairwise",
     "read": ".io",
 }
 _SUBMODULES = (

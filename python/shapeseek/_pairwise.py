@@ -1,4 +1,4 @@
-"""`match` and `pairwise`."""
+"""`pairwise`: every shape against every other."""
 
 from __future__ import annotations
 
@@ -12,65 +12,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _reranking
-from ._background import Chance
 from ._comparison import Comparison, Freedom
 from ._errors import ShapeError
 from ._executor import Work
 from ._matrix_file import write_matrix
 from ._progress import Progress
-from ._results import Match
 from ._shape import Shape
 from .index._index import view_of
 from .index._tiles import Portion, Tiling
 from .index._view import View
-from .io import Source, read_one
+from .io import Source
 from .methods import NAMES, Method, resolve
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-
-def match(
-    a: Source,
-    b: Source,
-    method: str | Method = "auto",
-    *,
-    mirror: bool = True,
-    rotation: bool = True,
-    scale: bool = True,
-    background: Source | None = None,
-    threads: int | None = None,
-) -> Match:
-    """Compare two shapes: how alike, which parts, in what pose, and how unlikely by chance.
-
-    Parameters
-    ----------
-    a, b
-        Shapes, or anything that `read` turns into one. The pose takes `a` onto `b`.
-    method
-        A name, or an object from `shapeseek.methods` that holds its parameters.
-    mirror, rotation, scale
-        Whether `a` may be flipped, turned, resized.
-    background
-        The shapes that count as unrelated, for the p-value. By default, generated silhouettes
-        of many kinds, against which any two members of one family are significant.
-    threads
-        The most threads to score the background on. By default, one a core.
-
-    Examples
-    --------
-    >>> flag = [(0, 0), (1, 0), (1, 4), (5, 5), (1, 7), (0, 7)]
-    >>> found = match(flag, [(-2 * y, 2 * x) for x, y in flag])
-    >>> round(found.score, 3), round(found.angle), round(found.scale, 2), found.mirrored
-    (1.0, 90, 2.0, False)
-    """
-    first, second = read_one(a), read_one(b)
-    chosen = resolve(method, any_open=not (first.closed and second.closed))
-    comparison = Comparison(chosen, Freedom.checked(mirror, rotation, scale), threads)
-    query = comparison.describe([first])
-    score = float(comparison.matrix(query, comparison.describe([second]))[0, 0])
-    chance = Chance.measure(comparison, query, background)[0]
-    return Match._scored(first, [(second, score)], comparison, chance, searched=1)[0]
 
 
 def pairwise(
