@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from shapeseek import ShapeError, _similarity, evaluate
+from shapeseek import ShapeError, evaluate
 
 
 def test_a_perfect_matrix_gets_full_marks():
@@ -32,17 +32,19 @@ def test_ties_do_not_favour_a_set_sorted_by_class():
     assert evaluate(tied, labels).nearest_neighbour == pytest.approx(9 / 19, abs=0.2)
 
 
-def test_blocks_and_sparse_input_change_nothing(monkeypatch):
+@pytest.mark.parametrize("levels", [3, 10**6])
+def test_sparse_input_ranks_as_dense_does_with_or_without_ties(levels):
     rng = np.random.default_rng(0)
     labels = rng.integers(5, size=40)
-    similarity = rng.random((40, 40)) * (rng.random((40, 40)) < 0.5)
-    whole = evaluate(similarity, labels)
-    monkeypatch.setattr(_similarity, "BLOCK_ENTRIES", 120)
-    for matrix in (similarity, sparse.coo_matrix(similarity)):
-        result = evaluate(matrix, labels)
-        assert result.hits == whole.hits
-        assert result.bullseye == pytest.approx(whole.bullseye)
-        assert result.mean_average_precision == pytest.approx(whole.mean_average_precision)
+    similarity = rng.integers(levels, size=(40, 40)) * (rng.random((40, 40)) < 0.5)
+    assert evaluate(sparse.coo_matrix(similarity), labels) == evaluate(similarity, labels)
+
+
+def test_tied_scores_rank_as_if_a_fixed_shuffle_had_parted_them():
+    rng = np.random.default_rng(1)
+    labels, tied = rng.integers(5, size=40), rng.integers(3, size=(40, 40))
+    parted = tied - np.random.default_rng(0).permutation(40).argsort() / 40
+    assert evaluate(tied, labels) == evaluate(parted, labels)
 
 
 @pytest.mark.parametrize(

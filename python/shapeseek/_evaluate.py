@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._errors import ShapeError
-from ._similarity import MatrixLike, blocks, checked, dense_rows
+from ._similarity import MatrixLike, checked
+
+Places: TypeAlias = NDArray[np.intp]
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,24 +79,48 @@ def evaluate(similarity: MatrixLike, labels: Iterable[Hashable]) -> Evaluation:
         raise ShapeError(f"there are {len(classes)} labels for {count} shapes")
     if len(numbers) == count:
         raise ShapeError("no two shapes share a label, so there is nothing to retrieve")
-    sizes = np.bincount(classes)[classes]
-
     shuffle = np.random.default_rng(0).permutation(count)
+    places, sizes = shuffle.argsort(), np.bincount(classes)
+    members = np.split(places[classes.argsort()], sizes.cumsum()[:-1])
+
     bullseye = precision = 0.0
     hits = np.zeros(sizes.max() - 1, dtype=np.int64)
-    for rows in blocks(count, count):
-        ranked = shuffle[np.argsort(-dense_rows(matrix, rows)[:, shuffle], axis=1, kind="stable")]
-        size = sizes[rows, None]
-        same = classes[ranked] == classes[rows, None]
-        bullseye += np.sum((same & (np.arange(count) < 2 * size)) / size)
-
-        others = same[ranked != np.arange(count)[rows, None]].reshape(-1, count - 1)
-        ranks = np.arange(1, count)
-        hits += (others & (ranks < size))[:, : len(hits)].sum(axis=0)
-        precision += np.sum(others * others.cumsum(axis=1) / ranks / np.maximum(size - 1, 1))
+    for query, label in enumerate(classes.tolist()):
+        relatives, size = members[label], len(members[label])
+        if isinstance(matrix, np.ndarray):
+            ranks = _ranks(matrix[query].take(shuffle), relatives)
+        else:
+            stored = slice(*matrix.indptr[query : query + 2])
+            ranks = _sparse_ranks(matrix.data[stored], places[matrix.indices[stored]], relatives)
+        bullseye += np.count_nonzero(ranks < 2 * size) / size
+        own = ranks[relatives == places[query]]
+        others = np.sort((ranks - (ranks > own))[ranks != own])
+        hits[others[others < size - 1]] += 1
+        precision += np.sum(np.arange(1, size) / (others + 1)) / max(size - 1, 1)
     return Evaluation(
         bullseye=float(bullseye / count),
         hits=tuple(hits.tolist()),
         nearest_neighbour=float(hits[0] / count),
-        mean_average_precision=float(precision / np.count_nonzero(sizes > 1)),
+        mean_average_precision=float(precision / sizes[sizes > 1].sum()),
     )
+
+
+def _ranks(scores: NDArray[Any], wanted: Places) -> Places:
+    """The ranks, from 0, of the scores at some places. Of equal scores the earlier wins."""
+    # Sorting values is ten times as fast as a stable sort of their places, which only ties need.
+    rising, own = np.sort(scores), scores[wanted]
+    at_most = rising.searchsorted(own, "right")
+    if (at_most - rising.searchsorted(own) == 1).all():
+        return len(scores) - at_most
+    return np.argsort(-scores.astype(np.float64), kind="stable").argsort()[wanted]
+
+
+def _sparse_ranks(scores: NDArray[Any], listed: Places, wanted: Places) -> Places:
+    """The same, for scores at the `listed` places only. The other places follow, in order."""
+    order = listed.argsort()
+    listed, scores = listed[order], scores[order]
+    before = listed.searchsorted(wanted)
+    found = before < listed.searchsorted(wanted, "right")
+    ranks = len(listed) + wanted - before
+    ranks[found] = _ranks(scores, before[found])
+    return ranks

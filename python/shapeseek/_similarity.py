@@ -51,13 +51,3 @@ def blocks(rows: int, width: int) -> Iterator[slice]:
     """Runs of rows that each hold a bounded number of entries. There is always at least one."""
     step = max(1, BLOCK_ENTRIES // max(1, width))
     return (slice(start, min(start + step, rows)) for start in range(0, max(1, rows), step))
-
-
-def dense_rows(matrix: Matrix, rows: slice) -> NDArray[np.float64]:
-    """A copy of some rows, with minus infinity for pairs that a sparse matrix leaves out."""
-    if isinstance(matrix, np.ndarray):
-        return matrix[rows].astype(np.float64)
-    entries = matrix[rows].tocoo()
-    block = np.full(entries.shape, -np.inf)
-    block[entries.row, entries.col] = entries.data
-    return block
