@@ -1,4 +1,5 @@
 from collections import Counter
+from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -60,6 +61,11 @@ def test_jointed_objects_are_labelled():
     assert len({shape.id for shape in shapes}) == 40
     with pytest.raises(ShapeError, match="8 jointed objects"):
         datasets.jointed(9)
+
+
+def test_the_stored_decoys_are_the_drawn_ones():
+    stored = np.load(files("shapeseek") / "decoys.npy")
+    assert np.allclose(stored, [shape.points for shape in datasets.decoys()], atol=1e-4)
 
 
 def test_decoys_are_fixed_and_run_from_round_to_spindly():

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from hashlib import blake2b
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._comparison import Comparison, Freedom
 from ._core import Described
 from ._errors import ShapeError
+from ._shape import Shape
 from .io import Source, read
 from .methods import Method
 from .stats import Gumbel, fit_gumbel
@@ -107,6 +109,6 @@ def sample_rows(ids: Iterable[str]) -> list[int]:
 
 @lru_cache(maxsize=16)
 def _decoys(method: Method) -> Described:
-    from .datasets import decoys
-
-    return Comparison(method, Freedom()).describe(decoys())
+    """The points of `datasets.decoys()` are stored: drawing them takes a tenth of a second."""
+    points = np.load(Path(__file__).with_name("decoys.npy"))
+    return Comparison(method, Freedom()).describe([Shape(outline) for outline in points])
