@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from .._errors import ShapeError
+from .._arguments import choice
 from .._similarity import Matrix, MatrixLike, blocks
 from ._constants import DEPTH, META_DECAY
 from ._graph import divided, with_loops
@@ -50,8 +50,7 @@ def meta(
     ShapeError
         If the matrix is not square or not finite.
     """
-    if weights not in ("ranks", "scores"):
-        raise ShapeError(f'weights must be "ranks" or "scores", not {weights!r}')
+    choice("weights", weights, ("ranks", "scores"))
     views = Views({"similarity": similarity}, neighbours, row)
     (ranking,) = views.rankings
     if weights == "ranks":

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from .._arguments import whole_number
 from .._errors import ShapeError
 from .._similarity import Matrix, MatrixLike, blocks, checked
 from ._constants import DEPTH, MOST_NEIGHBOURS, PLAIN_SHARE
@@ -67,10 +68,10 @@ class Views:
         self.count = counts[0]
         if len(set(counts)) > 1:
             raise ShapeError(f"the views must be of the same shapes, but they have {counts} rows")
-        if neighbours is not None and not (_is_whole(neighbours) and neighbours > 0):
-            raise ShapeError(f"neighbours must be a whole number from 1, not {neighbours!r}")
-        if row is not None and not (_is_whole(row) and -self.count <= row < self.count):
-            raise ShapeError(f"row {row!r} is not one of the matrix's {self.count} rows")
+        if neighbours is not None:
+            whole_number("neighbours", neighbours, 1)
+        if row is not None:
+            whole_number("row", row, -self.count, self.count - 1)
         self._one_row = row is not None
         first = 0 if row is None else row % self.count
         self.rows = slice(first, self.count if row is None else first + 1)
@@ -105,7 +106,3 @@ class Views:
             dense[rows] = plain(slice(self.rows.start + rows.start, self.rows.start + rows.stop))
         dense[row_numbers(scores), scores.indices] += scores.data
         return dense[0] if self._one_row else dense
-
-
-def _is_whole(number: object) -> bool:
-    return isinstance(number, int | np.integer)
