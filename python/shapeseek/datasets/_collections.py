@@ -9,16 +9,17 @@ import numpy as np
 
 from .._arguments import whole_number
 from .._errors import ShapeError
+from .._polyline import Path, rows_of
 from .._shape import Shape
-from ._curves import Path, rows_of
 from ._forms import FORMS
 from ._kinds import DRAWINGS, POINTS, generate
 from ._skeleton import Skeleton
 
-# Enough for the methods, which sample about 100; more makes the first p-value slower.
+# Enough for the methods, which sample about 100; more makes decoys.npy larger.
 DECOY_POINTS = 160
 
-# Any number would do, but changing it changes every p-value that rests on the decoys.
+# Any number would do. Whatever changes the decoys must also save their points to decoys.npy, and
+# changes every p-value that rests on them.
 DECOY_SEED = 20_080_623
 
 # One round of decoys. The families that vary most within themselves come twice.

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import ShapeError
+from .._polyline import Curve, Path, curve_of, signed_area
 from .._shape import Shape
 from .._similarity import blocks
-from ._curves import Curve, Path, Seed, blob, curve_of, redrawn, signed_area
+from ._curves import Seed, blob, redrawn
 
 BLOB_POINTS = 128
 BLOB_LUMPS = 6

@@ -1,64 +1,19 @@
-"""Polylines as arrays of x + iy, in which a turn is a product."""
+"""Ways to draw, bend and roughen a curve."""
 
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from .._polyline import Curve, rows_of
 from .._shape import Shape
 
-Curve = NDArray[np.complex128]
 Seed = int | np.random.Generator
-
-
-def curve_of(shape: Shape) -> Curve:
-    """The points of `shape`."""
-    return np.ascontiguousarray(shape.points).view(np.complex128)[:, 0]
-
-
-def rows_of(curve: Curve) -> NDArray[np.float64]:
-    """`curve` as rows of x, y."""
-    return np.ascontiguousarray(curve, dtype=np.complex128).view(np.float64).reshape(-1, 2)
 
 
 def redrawn(shape: Shape, curve: Curve, *, closed: bool) -> Shape:
     """`curve` under the id, metadata and frame of `shape`."""
     return Shape(rows_of(curve), closed=closed, id=shape.id, meta=shape.meta, y_down=shape.y_down)
-
-
-def signed_area(curve: Curve) -> float:
-    """The area that `curve` encloses, positive if it runs from +x toward +y."""
-    spokes = curve - curve[0]
-    return float(np.vdot(spokes[:-1], spokes[1:]).imag) / 2
-
-
-class Path:
-    """A polyline addressed by arc length, in shares of its whole length."""
-
-    def __init__(self, curve: Curve, *, closed: bool = True) -> None:
-        self.closed = closed
-        self.vertices = np.concatenate([curve, curve[:1]]) if closed else curve
-        travelled = np.concatenate([[0.0], np.abs(np.diff(self.vertices)).cumsum()])
-        self.shares = travelled / travelled[-1]
-
-    def at(self, shares: ArrayLike) -> Curve:
-        """The points that lie `shares` of the way along."""
-        where = np.asarray(shares, dtype=np.float64)
-        points: Curve = np.interp(where % 1 if self.closed else where, self.shares, self.vertices)
-        return points
-
-    def even(self, count: int) -> Curve:
-        """`count` evenly spaced points."""
-        return self.at(np.arange(count) / (count if self.closed else count - 1))
-
-    def run(self, start: float, share: float) -> Curve:
-        """The stretch of length `share` from `start`, with every vertex in it."""
-        shares = np.concatenate([self.shares[:-1], self.shares + 1])
-        vertices = np.concatenate([self.vertices[:-1], self.vertices])
-        ends = self.at([start, start + share])
-        return np.concatenate(
-            [ends[:1], vertices[(shares > start) & (shares < start + share)], ends[1:]]
-        )
 
 
 def rounded(corners: Curve, passes: int) -> Curve:
@@ -89,3 +44,15 @@ def blob(rng: np.random.Generator, count: int, *, lumps: int, depth: float) -> C
     swell = np.cos(np.outer(angles, orders) + phases) @ sizes
     outline: Curve = np.exp(swell * (depth * np.sqrt(2 / (sizes @ sizes))) + 1j * angles)
     return outline
+
+
+def filtered_noise(gain: NDArray[np.float64], rng: np.random.Generator) -> Curve:
+    """Periodic noise with this spectrum, and a standard deviation of 1 in x and in y."""
+    white = rng.normal(size=2 * len(gain)).view(np.complex128)
+    noise: Curve = np.fft.ifft(np.fft.fft(white) * gain) / np.sqrt(np.mean(gain**2))
+    return noise
+
+
+def smooth_noise(count: int, width: float, rng: np.random.Generator) -> Curve:
+    """Such noise at `count` points, smoothed by a Gaussian of `width` points."""
+    return filtered_noise(np.exp(-2 * (np.pi * width * np.fft.fftfreq(count)) ** 2), rng)

@@ -7,7 +7,8 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from ._curves import Curve, Path, arched, blob, rounded
+from .._polyline import Curve, Path
+from ._curves import arched, blob, rounded
 from ._kinds import Drawing
 from ._skeleton import Skeleton
 

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.random import Generator
 
 from .._errors import ShapeError
+from .._polyline import Curve, Path, rows_of
 from .._shape import Shape
-from ._curves import Curve, Path, arched, rounded, rows_of
+from ._curves import arched, rounded
 from ._skeleton import Skeleton
 
 POINTS = 300

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ._curves import Curve, signed_area
+from .._polyline import Curve, signed_area
 
 # Grid cells along a figure's longer side, per point of its outline: finer is slower to trace.
 CELLS_PER_POINT = 0.36

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from .._arguments import number, whole_number
 from .._errors import ShapeError
+from .._polyline import Curve, Path, curve_of, rows_of, signed_area
 from .._shape import Shape
-from ._curves import Curve, Path, Seed, curve_of, rows_of, signed_area
+from ._curves import Seed, filtered_noise, smooth_noise
 
 # Points along a crack, for each side length of the square with a mean piece's area.
 DENSITY = 128
@@ -148,23 +149,13 @@ def _fractal(count: int, rng: np.random.Generator) -> NDArray[np.float64]:
     """Fractional Brownian heights with a standard deviation of 1."""
     size = max(count, 4 * DENSITY)
     frequency = np.hypot(np.fft.fftfreq(size), 1 / (LONGEST_WAVE * DENSITY))
-    return _filtered(frequency ** -(HURST + 0.5), rng).real[:count]
-
-
-def _filtered(gain: NDArray[np.float64], rng: np.random.Generator) -> Curve:
-    """Periodic noise with this spectrum, and a standard deviation of 1 in x and in y."""
-    white = rng.normal(size=2 * len(gain)).view(np.complex128)
-    noise: Curve = np.fft.ifft(np.fft.fft(white) * gain) / np.sqrt(np.mean(gain**2))
-    return noise
+    return filtered_noise(frequency ** -(HURST + 0.5), rng).real[:count]
 
 
 def _damaged(part: Curve, wear: float, noise: float, rng: np.random.Generator) -> Curve:
-    def smooth_noise(width: float) -> Curve:
-        return _filtered(np.exp(-2 * (np.pi * width * np.fft.fftfreq(len(part))) ** 2), rng)
-
     inward = 1j * np.exp(1j * np.angle(np.roll(part, -3) - np.roll(part, 3)))
-    depth = wear * smooth_noise(WEAR_WIDTH).real ** 2
-    worn: Curve = part + inward * depth + noise * smooth_noise(NOISE_WIDTH)
+    depth = wear * smooth_noise(len(part), WEAR_WIDTH, rng).real ** 2
+    worn: Curve = part + inward * depth + noise * smooth_noise(len(part), NOISE_WIDTH, rng)
     return worn
 
 

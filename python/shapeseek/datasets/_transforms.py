@@ -8,8 +8,9 @@ import math
 import numpy as np
 
 from .._errors import ShapeError
+from .._polyline import Path, curve_of, signed_area
 from .._shape import Shape
-from ._curves import Path, Seed, curve_of, redrawn, signed_area
+from ._curves import Seed, redrawn, smooth_noise
 
 # A random pose scales by between the inverse of this and this.
 MAX_SCALE = 2.0
@@ -93,9 +94,7 @@ def add_noise(shape: Shape, amount: float = 0.003, *, seed: Seed = 0) -> Shape:
     count = max(len(given), NOISE_POINTS)
     curve = Path(given, closed=shape.closed).even(count)
     area = abs(signed_area(given)) if shape.closed else np.pi * curve.var()
-    white = np.random.default_rng(seed).normal(size=2 * count).view(np.complex128)
-    gain = np.exp(-2 * (np.pi * NOISE_WIDTH * np.fft.fftfreq(count, 1 / count)) ** 2)
-    noise = np.fft.ifft(np.fft.fft(white) * gain) / np.sqrt(np.mean(gain**2))
+    noise = smooth_noise(count, NOISE_WIDTH * count, np.random.default_rng(seed))
     return redrawn(shape, curve + amount * np.sqrt(area) * noise, closed=shape.closed)
 
 

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from .._polyline import Curve, Path, curve_of
 from .._shape import Shape
-from ..datasets._curves import Curve, Path, curve_of
 from ..methods._join import Join
 
 if TYPE_CHECKING:
@@ -193,6 +193,9 @@ def _nearest(points: Curve, line: Curve) -> Curve:
     """The point of a polyline that is nearest to each of `points`."""
     steps = np.diff(line)
     starts, steps = line[:-1][steps != 0], steps[steps != 0]
-    feet = starts + steps * ((points[:, None] - starts) / steps).real.clip(0, 1)
-    nearest: Curve = feet[np.arange(len(points)), np.abs(feet - points[:, None]).argmin(axis=1)]
+    # In each edge's own frame it runs from 0 to 1.
+    local = (points[:, None] - starts) * (1 / steps)
+    along = local.real.clip(0, 1)
+    edges = (((local.real - along) ** 2 + local.imag**2) * np.abs(steps) ** 2).argmin(axis=1)
+    nearest: Curve = starts[edges] + steps[edges] * along[np.arange(len(points)), edges]
     return nearest

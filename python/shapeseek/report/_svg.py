@@ -1,5 +1,7 @@
 """A scene as SVG. It holds numbers only: users' text goes in the page around it."""
 
+from itertools import islice
+
 import numpy as np
 
 from ._scene import Scene, Stroke
@@ -25,11 +27,15 @@ def svg(scene: Scene, size: int) -> str:
 
 
 def _path(stroke: Stroke) -> str:
-    moves = []
-    for line in stroke.lines.round():
-        steps = np.diff(line)
-        if numbers := steps[steps != 0].view(np.float64).astype(int).tolist():
-            moves.append(f"M{line[0].real:.0f} {line[0].imag:.0f}l{' '.join(map(str, numbers))}")
+    lines = stroke.lines.round()
+    steps = np.diff(lines)
+    moving = steps != 0
+    numbers = iter(steps[moving].view(np.float64).astype(int).tolist())
+    moves = (
+        f"M{start.real:.0f} {start.imag:.0f}l{' '.join(map(str, islice(numbers, 2 * count)))}"
+        for start, count in zip(lines[:, 0].tolist(), moving.sum(axis=1).tolist(), strict=True)
+        if count
+    )
     dashes = ' stroke-dasharray="3 4"' if stroke.dashed else ""
     return (
         f'<path d="{"".join(moves)}" fill="{stroke.fill or "none"}" stroke="{stroke.colour}" '

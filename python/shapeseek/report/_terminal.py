@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from rich.cells import cell_len
 
+from .._polyline import Path
 from .._shape import Shape
-from ..datasets._curves import Path
 from ._scene import traced
 from ._sentences import name
 
