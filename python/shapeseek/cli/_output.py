@@ -150,8 +150,9 @@ def _write_csv(rows: Iterable[Sequence[Any]], stream: TextIO) -> None:
     text = printable if stream.isatty() else str
     # Quoted, since a spreadsheet that splits at semicolons could find a formula inside a cell.
     writer = csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    as_is = int | float | None
     for row in rows:
-        writer.writerow(v if isinstance(v, int | float | None) else guard(text(v)) for v in row)
+        writer.writerow(v if isinstance(v, as_is) else guard(text(v)) for v in row)
 
 
 def _table(

@@ -81,17 +81,21 @@ class Reading:
         for path in self._outputs:
             check_target(path, inputs=read)
 
+    def saved(self, folder: str) -> ss.Index:
+        """Open an index, whose files are then inputs."""
+        index = ss.Index.open(folder)
+        self.note_inputs(index.path.iterdir() if index.path else ())
+        return index
+
     def shapes(
         self, sources: str | Sequence[str], *, threads: int | None = None, **overrides: Any
     ) -> ss.io.Shapes:
         """Read files, folders, globs or a saved index, and note what was passed over or guessed."""
         from .._progress import reporter
-        from ..index import is_index
 
         paths = [sources] if isinstance(sources, str) else list(sources)
-        if len(paths) == 1 and is_index(paths[0]):
-            self.note_inputs(Path(paths[0]).expanduser().iterdir())
-            return ss.io.Shapes(ss.Index.open(paths[0]))
+        if len(paths) == 1 and is_saved(paths[0]):
+            return ss.io.Shapes(self.saved(paths[0]))
         options = {item.name: getattr(self, item.name) for item in fields(self) if item.init}
         options |= {name: value for name, value in overrides.items() if value is not None}
         options["backdrop"] = _colour(self.backdrop)
@@ -109,6 +113,15 @@ class Reading:
                 f" (--closed joins them): {some(guessed)}"
             )
         return shapes
+
+
+def is_saved(path: str) -> bool:
+    """Whether `path` is an index. The index's code is loaded only to judge a folder."""
+    if not os.path.isdir(os.path.expanduser(path)):  # noqa: PTH111, PTH112  (Path's own can raise)
+        return False
+    from ..index import is_index
+
+    return is_index(path)
 
 
 def choose(shapes: Sequence[ss.Shape], id: str | None, source: str, flag: str) -> ss.Shape:

@@ -1,9 +1,8 @@
-"""`shapeseek index`, and what `shapeseek search` needs for a saved index."""
+"""`shapeseek index`."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -14,16 +13,9 @@ from ._command import add_command, new_app
 from ._messages import at_terminal
 from ._options import Threads
 from ._output import Output
-from ._reading import Reading
+from ._reading import Reading, is_saved
 
 Folder = Annotated[str, Argument(metavar="INDEX", help="The folder of the index.")]
-Where = Annotated[
-    list[str] | None,
-    Option(metavar="KEY=VALUE", help="Search only shapes with this metadata. May be repeated."),
-]
-Group = Annotated[
-    str | None, Option(metavar="KEY", help="Give only the best match for each value of this key.")
-]
 
 
 def add(
@@ -46,7 +38,7 @@ def add(
     try:
         index = ss.Index.create(folder, shapes, threads=threads, progress=at_terminal())
     except ss.ShapeError:  # asking first would let another writer make it in between
-        if not _is_index(folder):
+        if not is_saved(folder):
             raise
         index = ss.Index.open(folder)
         index.add(shapes, threads=threads, progress=at_terminal())
@@ -81,7 +73,7 @@ def info(
     """
     reading = Reading()
     reading.protect(output.file)
-    index = _opened(folder, reading)
+    index = reading.saved(folder)
     if ids:
         output.records([{"id": id} for id in index.ids])
     elif output.format == "json":
@@ -125,40 +117,6 @@ app = new_app(
 )
 for command in (add, remove, info, verify, compact):
     add_command(app, command)
-
-
-def searched(targets: Sequence[str], reading: Reading, threads: int | None) -> ss.Index:
-    """The saved index that `targets` name, or else an index of the shapes in them."""
-    saved = next(filter(_is_index, targets), None)
-    if saved is None:
-        return ss.Index(reading.shapes(targets, threads=threads))
-    if len(targets) > 1:
-        raise ss.ShapeError(f"{saved}: a saved index is searched alone; add the others to it")
-    return _opened(saved, reading)
-
-
-def filter_of(where: Sequence[str] | None) -> dict[str, Any] | None:
-    """A filter that compares metadata as text. Values given for one key are alternatives."""
-    wanted: dict[str, set[str]] = {}
-    for condition in where or ():
-        key, equals, value = condition.partition("=")
-        if not equals:
-            raise ss.ShapeError(f"--where takes KEY=VALUE, not {condition!r}")
-        wanted.setdefault(key, set()).add(value)
-    tests = {key: lambda value, among=among: str(value) in among for key, among in wanted.items()}
-    return tests or None
-
-
-def _is_index(path: str) -> bool:
-    from ..index import is_index
-
-    return is_index(path)
-
-
-def _opened(folder: str, reading: Reading) -> ss.Index:
-    index = ss.Index.open(folder)
-    reading.note_inputs(index.path.iterdir() if index.path else ())
-    return index
 
 
 def _report(folder: str, index: ss.Index, outcome: str) -> None:
