@@ -1,5 +1,6 @@
 """Fresh processes: a program's first call, and the command line."""
 
+import compileall
 import os
 import re
 import subprocess
@@ -27,6 +28,7 @@ call()
 print(time.perf_counter() - start)
 """
 
+PACKAGE = Path(ss.__file__).parent
 HEADS = ["Fresh process", "Times `import numpy`", "Peak MB"]
 
 
@@ -34,7 +36,7 @@ def _launch(words: list[str], folder: Path) -> tuple[str, float, float]:
     """What Python prints with these arguments, its seconds, and its peak memory."""
     launcher = [sys.executable, "-S", Path(__file__).with_name("launch.py")]
     # The same shapeseek as ours, although the folder is another.
-    settings = os.environ | {"PYTHONPATH": str(Path(ss.__file__).parents[1])}
+    settings = os.environ | {"PYTHONPATH": str(PACKAGE.parent)}
     done = subprocess.run(
         [*launcher, sys.executable, *words],
         cwd=folder,
@@ -70,6 +72,7 @@ def _playground(bench: Bench) -> Path:
     """A folder with 100 shapes as pictures and as arrays, their labels, queries and pieces."""
     folder, shapes = bench.new_path(), inputs.silhouettes(100)
     folder.mkdir()
+    compileall.compile_dir(PACKAGE, quiet=2)  # as an install does
     (folder / "shapes").symlink_to(files.written(bench, files.png, shapes))
     (folder / "pieces").symlink_to(files.written(bench, files.pieces, inputs.torn(10).pieces))
     np.save(folder / "shapes.npy", [shape.points for shape in shapes])
