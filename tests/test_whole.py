@@ -5,6 +5,7 @@ import pytest
 from awkward import AWKWARD, F, blob, densified, outlines, polar, posed, seeds
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFont
 
 import shapeseek as ss
 from shapeseek.methods import Whole
@@ -91,6 +92,37 @@ def test_the_body_view_sees_past_a_crack():
         ss.pairwise(*pair, Whole(views=view, margin=False))[0, 0] for view in ("plain", "body")
     )
     assert plain < 0.5 < 0.8 < body
+
+
+def glyph(letter, size):
+    image = Image.new("L", (2 * size, 2 * size))
+    ImageDraw.Draw(image).text((size // 2, size // 4), letter, 255, ImageFont.load_default(size))
+    return ss.io.read_one(np.asarray(image) > 127)
+
+
+# Any smaller, and the threshold drops whole strokes.
+@pytest.mark.parametrize("size", [24, 32, 48])
+def test_small_glyphs_are_told_apart(size):
+    letters = "ACEFGHJKLMPRSTUVXYZ23457"
+    small, large = ([glyph(letter, at) for letter in letters] for at in (size, 120))
+    nearest = ss.pairwise(small, large).argmax(axis=1)
+    assert "".join(letters[i] for i in nearest) == letters
+
+
+def traced(seed):
+    """A leaf with pixel steps."""
+    points = ss.datasets.leaf(seed).points
+    image = Image.new("1", (160, 160))
+    ImageDraw.Draw(image).polygon((points / abs(points).max() * 75 + 80).ravel().tolist(), 1)
+    return ss.io.read_one(np.asarray(image)).points
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_pose_between_relatives_does_not_move_with_start_or_direction(seed):
+    a, b = traced(seed), traced(seed + 6)
+    found, again = ss.match(a, b), ss.match(np.roll(a, 5, axis=0), np.roll(b, 7, axis=0)[::-1])
+    assert again.angle == pytest.approx(found.angle, abs=0.05)
+    assert again.scale == pytest.approx(found.scale, rel=1e-3)
 
 
 def test_auto_is_whole_for_closed_shapes_and_whole_refuses_open_ones():

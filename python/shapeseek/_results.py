@@ -20,9 +20,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-# A symmetric shape fits as well either way over. It counts as mirrored only if that gains this.
-MIRROR_TIE = 1e-4
-
 
 @dataclass(frozen=True, eq=False)
 class Segment:
@@ -123,9 +120,6 @@ class Match:
     def _explanation(self) -> Explanation:
         floor = self._chance.plain.threshold(self.method._max_segment_e)
         found = self.method._engine.explain(self.query, self.shape, self._freedom, floor)
-        upright = Comparison(self.method, self._freedom._replace(mirror=False), threads=1)
-        if found["mirrored"] and upright.score(self.query, self.shape) >= self.score - MIRROR_TIE:
-            found = self.method._engine.explain(self.query, self.shape, upright.freedom, floor)
         return Explanation.from_core(found, self._chance)
 
     @property

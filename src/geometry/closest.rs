@@ -20,6 +20,15 @@ pub struct Foot {
     pub tangent: Point,
 }
 
+impl Foot {
+    /// The line along which `point`, whose foot this is, comes nearer. At a corner it is not the
+    /// normal of either edge: rounding would choose between those.
+    pub fn normal(&self, point: Point) -> Point {
+        let at_corner = (self.share == 0.0 || self.share == 1.0) && self.distance > 1e-12;
+        if at_corner { (point - self.point) / self.distance } else { self.tangent.left() }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Bounds {
     low: Point,
@@ -31,15 +40,12 @@ impl Bounds {
         Self { low: Point::new(f64::MAX, f64::MAX), high: Point::new(f64::MIN, f64::MIN) };
 
     fn union(self, other: Self) -> Self {
-        Self {
-            low: Point::new(self.low.x.min(other.low.x), self.low.y.min(other.low.y)),
-            high: Point::new(self.high.x.max(other.high.x), self.high.y.max(other.high.y)),
-        }
+        Self { low: -(-self.low).highest(-other.low), high: self.high.highest(other.high) }
     }
 
+    #[inline]
     fn squared_distance(&self, to: Point) -> f64 {
-        let (below, above) = (self.low - to, to - self.high);
-        let outside = Point::new(below.x.max(above.x).max(0.0), below.y.max(above.y).max(0.0));
+        let outside = (self.low - to).highest(to - self.high).highest(Point::default());
         outside.dot(outside)
     }
 }
@@ -108,7 +114,8 @@ impl Closest {
             }
             return;
         }
-        let away = [0, 1].map(|side| self.boxes[2 * node + side].squared_distance(point));
+        let children = &self.boxes[2 * node..][..2];
+        let away = [children[0].squared_distance(point), children[1].squared_distance(point)];
         let nearer = usize::from(away[1] < away[0]);
         for side in [nearer, 1 - nearer] {
             if away[side] < best.0 {
@@ -121,7 +128,7 @@ impl Closest {
     fn project(&self, edge: usize, point: Point) -> (f64, f64) {
         let along = self.vertices[edge + 1] - self.vertices[edge];
         let offset = point - self.vertices[edge];
-        let share = (offset.dot(along) / along.dot(along).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let share = (offset.dot(along) / (along.dot(along) + f64::MIN_POSITIVE)).clamp(0.0, 1.0);
         let away = offset - along * share;
         (share, away.dot(away))
     }

@@ -59,6 +59,13 @@ impl Point {
         self.cross(other).atan2(self.dot(other))
     }
 
+    /// The larger x and the larger y. Unlike `f64::max`, it does not spend time on NaN.
+    #[inline]
+    pub fn highest(self, other: Self) -> Self {
+        let larger = |a: f64, b: f64| if b > a { b } else { a };
+        Self::new(larger(self.x, other.x), larger(self.y, other.y))
+    }
+
     #[inline]
     pub fn lerp(self, other: Self, share: f64) -> Self {
         self + (other - self) * share

@@ -16,7 +16,7 @@ const REWEIGHTINGS: usize = 4;
 
 /// Refinement stops here, or once a step is within [`SETTLED`] of the trusted residual.
 const MOST_STEPS: usize = 40;
-const SETTLED: f64 = 1e-3;
+const SETTLED: f64 = 1e-2;
 
 /// Refinement polishes a pose: one that would resize by more than this has lost its hold.
 const MOST_RESIZE: f64 = 1.5;
@@ -86,7 +86,7 @@ impl Pose {
             let mut step = Step::about(centre);
             for (&point, foot) in posed.iter().zip(&feet).filter(|(_, foot)| !onto.is_end(foot)) {
                 let weight = weight(foot.distance, WIDTH * trusted);
-                step.add(point, foot.point, foot.tangent.left(), weight);
+                step.add(point, foot.point, foot.normal(point), weight);
             }
             let next = step.take(pose, freedom, 1e-9);
             let moved = |(&point, &was): (&Point, &Point)| (next.apply(point) - was).length();

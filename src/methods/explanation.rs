@@ -9,6 +9,9 @@ const AGREEMENT: f64 = 3.0;
 /// Sampling alone leaves pairs this far apart, in radii of the second outline.
 const SAMPLING_ERROR: f64 = 0.01;
 
+/// A symmetric shape fits as well either way over. It counts as mirrored only if that gains this.
+const MIRROR_TIE: f32 = 1e-4;
+
 /// A run of matched points.
 #[derive(Clone, Debug)]
 pub struct Stretch {
@@ -59,9 +62,22 @@ impl Explanation {
         floor: f32,
     ) -> Self {
         let [first, second] = outlines;
-        let query = method.prepare(&method.describe(first), freedom);
-        let target = method.describe(second);
-        let Alignment { flip, mut stretches, perfect } = method.align(&query, &target);
+        let (described, target) = (method.describe(first), method.describe(second));
+        let mut query = method.prepare(&described, freedom);
+        let mut alignment = method.align(&query, &target);
+        if alignment.flip.x {
+            let unmirrored = method.prepare(&described, Freedom { mirror: false, ..freedom });
+            let [without, with] = [&unmirrored, &query].map(|query| {
+                let mut score = [0.0];
+                method.score(query, &[&target], &mut score);
+                score[0]
+            });
+            if without >= with - MIRROR_TIE {
+                alignment = method.align(&unmirrored, &target);
+                query = unmirrored;
+            }
+        }
+        let Alignment { flip, mut stretches, perfect } = alignment;
         stretches
             .truncate(stretches.partition_point(|stretch| stretch.score >= floor * perfect).max(1));
 
