@@ -1,18 +1,16 @@
 //! Cyclic time warping of two short closed sequences, from every start at once.
 //!
 //! A path goes once round both sequences, by steps in one or both, and pays for every cell that
-//! it visits. The table is stored by antidiagonals, t = i + j. Cells on one do not depend on each
-//! other, and their points are contiguous in the target and, backward, in the query, so a vector
-//! takes 32 of them with plain loads. Each lane of the recurrence then follows its own start,
-//! within [`BAND`] of it. Everything is in integers, so every instruction set gives the same sums.
+//! it visits. The table is stored by antidiagonals, i + j. The points of one are contiguous in the
+//! target and, backward, in the query, so vectors take them with plain loads. Its cells do not
+//! depend on each other, so each lane of the recurrence follows its own start, within [`BAND`] of
+//! it. Everything is in integers, so every instruction set gives the same sums.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i8x32, u8x32};
 
-/// Points in a sequence.
-pub const POINTS: usize = 64;
+use crate::describe::views::POINTS;
 
-/// The largest size of a channel: differences then fit in a byte.
+/// The largest size of a channel: two differences then fit in a byte, and add without saturating.
 pub const LARGEST: i8 = 63;
 
 /// Starts are at every other offset; a path reaches the others with its first step.
@@ -24,77 +22,89 @@ const BAND: usize = 4;
 /// The lanes that a straying path reaches beyond either end of a row.
 const MARGIN: usize = BAND / 2;
 
-/// One channel of a closed sequence, continued far enough for the last lane of the last step.
-pub type Channel = [i8; POINTS + STARTS + 1];
-
-/// Lane 0 starts this many points before the start of the target.
+/// The first start lies this many points before the target's own.
 const LEAD: usize = STARTS / 2;
 
-/// A channel laid out for the target's side, from its value at each point.
-pub fn as_target(value: impl Fn(usize) -> i8) -> Channel {
-    std::array::from_fn(|at| value((at + POINTS - LEAD) % POINTS))
+/// More than any path costs, and still within 16 bits with a whole path added.
+const UNREACHED: u16 = u16::MAX / 2;
+
+/// Vectors of costs that are summed together. They share their loads, and stay in registers.
+const SUMS: usize = 8;
+
+/// One channel of the target, from the first start on, in one line of the cache.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[repr(align(64))]
+pub struct Forward([i8; POINTS]);
+
+/// One channel of the query, backward and twice round.
+#[repr(align(64))]
+pub struct Backward([[i8; POINTS]; 2]);
+
+impl Forward {
+    pub fn new(mut values: [i8; POINTS]) -> Self {
+        values.rotate_right(LEAD);
+        Self(values)
+    }
+
+    pub fn values(mut self) -> [i8; POINTS] {
+        self.0.rotate_left(LEAD);
+        self.0
+    }
 }
 
-/// The value at a point of a channel that was laid out by [`as_target`].
-pub fn value(channel: &Channel, point: usize) -> i8 {
-    channel[point + LEAD]
+impl Backward {
+    pub fn new(mut values: [i8; POINTS]) -> Self {
+        values.reverse();
+        values.rotate_right(LEAD + 1);
+        Self([values; 2])
+    }
 }
 
-/// A channel laid out for the query's side: backward.
-pub fn as_query(value: impl Fn(usize) -> i8) -> Channel {
-    std::array::from_fn(|at| value((3 * POINTS - 1 + LEAD - at) % POINTS))
+/// How far a vector of the query's values, from place `i`, is from the target's, from place `j`.
+#[inline(always)]
+fn apart<S: Simd>(simd: S, a: &Backward, i: usize, b: &Forward, j: usize) -> S::u8s {
+    let a = S::i8s::from_slice(simd, &a.0.as_flattened()[i..][..S::i8s::LEN]);
+    (a - S::i8s::from_slice(simd, &b.0[j..][..S::i8s::LEN])).abs().bitcast()
 }
 
 /// The cost of each pair of points: the L1 distance of their channels, which stops at 255 so
 /// that a hidden or broken part costs no more than an unlike one.
+#[repr(align(64))]
 pub struct Costs {
-    /// At step t, lane l pairs query point t/2 - s with target point (t+1)/2 + s, where
-    /// s = l - MARGIN - LEAD + `late`.
-    steps: [[u16; STARTS + 2 * MARGIN]; 2 * POINTS],
+    /// Row i + j holds the pair (i, j) where a [`Forward`] holds j, and then goes round again.
+    /// A spare row lets a load run past the last.
+    rows: [[u8; 2 * POINTS]; POINTS + 1],
     late: usize,
 }
 
 impl Default for Costs {
     fn default() -> Self {
-        Self { steps: [[0; STARTS + 2 * MARGIN]; 2 * POINTS], late: 0 }
+        Self { rows: [[0; 2 * POINTS]; POINTS + 1], late: 0 }
     }
 }
 
 impl Costs {
-    /// The offset of half a lap can start at either end of the lanes; `late` says which. Swapping
-    /// the sequences and `late` gives exactly the same cheapest path.
+    /// From an even number of channels. The offset of half a lap can start at either end of the
+    /// lanes; `late` says which. Swapping the sequences and `late` gives exactly the same path.
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, query: &[Channel], target: &[Channel], late: bool) {
-        let late = usize::from(late);
-        self.late = late;
-        for i in (0..POINTS).step_by(2) {
-            // Four steps share five loads.
-            let mut sums = [u8x32::splat(simd, 0); 4];
-            for (a, b) in query.iter().zip(target) {
-                let a = &a[POINTS - 2 - i + late..][..STARTS + 1];
-                let b = &b[i + late..];
-                let (a0, a1) =
-                    (i8x32::from_slice(simd, &a[1..]), i8x32::from_slice(simd, &a[..STARTS]));
-                let b0 = i8x32::from_slice(simd, &b[..STARTS]);
-                let b1 = i8x32::from_slice(simd, &b[1..=STARTS]);
-                let b2 = i8x32::from_slice(simd, &b[2..STARTS + 2]);
-                for (sum, apart) in sums.iter_mut().zip([a0 - b0, a0 - b1, a1 - b1, a1 - b2]) {
-                    *sum = sum.saturating_add(apart.unsigned_abs());
+    pub fn fill<S: Simd>(&mut self, simd: S, query: &[Backward], target: &[Forward], late: bool) {
+        self.late = usize::from(late);
+        let (lanes, parts) = (S::i8s::LEN, POINTS / S::i8s::LEN);
+        for first in (0..POINTS).step_by(SUMS / parts) {
+            let places = |sum: usize| (first + sum / parts, sum % parts * lanes);
+            let mut sums = [S::u8s::splat(simd, 0); SUMS];
+            for (a, b) in query.as_chunks::<2>().0.iter().zip(target.as_chunks::<2>().0) {
+                for (at, sum) in sums.iter_mut().enumerate() {
+                    let (i, j) = places(at);
+                    let both = apart(simd, &a[0], i, &b[0], j) + apart(simd, &a[1], i, &b[1], j);
+                    *sum = sum.saturating_add(both);
                 }
             }
-            for (step, sum) in self.steps[2 * i..][..4].iter_mut().zip(sums) {
-                let (low, high) = sum.widen();
-                low.store_slice(&mut step[MARGIN..][..STARTS / 2]);
-                high.store_slice(&mut step[MARGIN + STARTS / 2..][..STARTS / 2]);
-            }
-        }
-        // Past the last lane lie the first lanes again, half a lap further on.
-        let (first, second) = self.steps.split_at_mut(POINTS);
-        for (a, b) in first.iter_mut().zip(second) {
-            for lane in 0..MARGIN {
-                (a[lane], b[lane]) = (b[STARTS + lane], a[STARTS + lane]);
-                (a[MARGIN + STARTS + lane], b[MARGIN + STARTS + lane]) =
-                    (b[MARGIN + lane], a[MARGIN + lane]);
+            for (at, sum) in sums.into_iter().enumerate() {
+                let (i, j) = places(at);
+                for lap in self.rows[(POINTS + j - i) % POINTS].as_chunks_mut::<POINTS>().0 {
+                    sum.store_slice(&mut lap[j..][..lanes]);
+                }
             }
         }
     }
@@ -108,7 +118,7 @@ impl Costs {
         start: usize,
         mut visit: impl FnMut(usize, usize, S::u16s),
     ) -> S::u16s {
-        let mut totals = [S::u16s::splat(simd, u16::MAX); 2 * BAND + 1];
+        let mut totals = [S::u16s::splat(simd, UNREACHED); 2 * BAND + 1];
         totals[BAND - 1..=BAND + 1].fill(S::u16s::splat(simd, 0));
         // Step 0 is the start and the end, and is free: the path then reads the same backward.
         for t in (1..2 * POINTS - 1).step_by(2) {
@@ -119,7 +129,8 @@ impl Costs {
         totals[BAND].min(totals[BAND - 1]).min(totals[BAND + 1])
     }
 
-    /// One step, which reaches the places of its own parity.
+    /// One step, which reaches the places of its own parity. Lane l pairs query point t/2 - s with
+    /// target point (t+1)/2 + s, where s = l + place/2 + `late` - MARGIN - LEAD.
     #[inline(always)]
     fn advance<S: Simd, const ODD: usize>(
         &self,
@@ -129,11 +140,13 @@ impl Costs {
         start: usize,
         visit: &mut impl FnMut(usize, usize, S::u16s),
     ) {
+        let first = (t.div_ceil(2) + start + self.late + POINTS - MARGIN) % POINTS;
+        let costs = &self.rows.as_flattened()[t % POINTS * 2 * POINTS + first..];
         for shift in 0..BAND + 1 - ODD {
             let place = 2 * shift + ODD;
-            let cost = S::u16s::from_slice(simd, &self.steps[t][start + shift..][..S::u16s::LEN]);
+            let cost = S::u8s::from_slice(simd, &costs[shift..][..S::u8s::LEN]).widen().0;
             let beside = totals[place.saturating_sub(1)].min(totals[(place + 1).min(2 * BAND)]);
-            totals[place] = totals[place].min(beside).saturating_add(cost);
+            totals[place] = totals[place].min(beside) + cost;
             visit(t, place, totals[place]);
         }
     }
@@ -193,6 +206,8 @@ impl Costs {
 
 #[cfg(test)]
 mod tests {
+    use std::array::from_fn;
+
     use super::*;
     use crate::vectorized;
 
@@ -203,10 +218,10 @@ mod tests {
     #[test]
     fn a_rotated_copy_costs_nothing_and_is_paired_point_for_point() {
         for offset in 0..POINTS {
-            let target = as_target(|point| wave((point + offset) % POINTS));
+            let target = Forward::new(from_fn(|point| wave((point + offset) % POINTS)));
             let mut costs = Costs::default();
             let (total, path) = vectorized!(simd => {
-                costs.fill(simd, &[as_query(wave)], &[target], offset % 3 == 0);
+                costs.fill(simd, &[Backward::new(from_fn(wave))], &[target], offset % 3 == 0);
                 (costs.cheapest(simd), costs.path(simd))
             });
             assert_eq!(total, 0);

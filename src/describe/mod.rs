@@ -8,6 +8,7 @@ pub mod heights;
 pub mod local;
 pub mod signature;
 pub mod sketch;
+mod spectrum;
 pub mod trace;
 pub mod turning;
 pub mod views;

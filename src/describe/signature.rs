@@ -5,13 +5,17 @@
 //! the outline is stretched unevenly. Each channel is even or odd under mirroring, so its energy
 //! does not depend on that either. A fixed projection then shortens the lot.
 
+use std::array::from_fn;
 use std::f32::consts::TAU;
 
-use ndarray::{Array1, Array2, Axis, concatenate};
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 
 use super::contexts::{Bins, shape_contexts};
+use super::spectrum::{BANDS, Bands, Signals};
 use super::views::{Base, CHANNELS, POINTS, View};
 use crate::geometry::{Outline, Point, Samples};
+use crate::lanes::load;
 use crate::vectorized;
 
 const BINS: Bins = Bins { rings: 5, angles: 12, reach: [0.115, 1.7] };
@@ -20,102 +24,118 @@ const BINS: Bins = Bins { rings: 5, angles: 12, reach: [0.115, 1.7] };
 /// and a sine for each of the first three.
 const WAVES: usize = 7;
 
-/// The harmonics at which the bands peak. Each falls to nothing at its neighbours' peaks, and
-/// the last value only ends the one before it.
-const PEAKS: [f32; 10] = [0.0, 1.0, 2.0, 3.0, 4.5, 6.5, 9.0, 13.0, 19.0, 32.0];
-const BANDS: usize = PEAKS.len() - 1;
-const HARMONICS: usize = 32;
-
 /// The body is stretched this share of the way to equal axes, in logarithms.
 const STRETCH: f64 = 0.6;
 
 /// The gains of the plain contexts, the body's contexts and the bends' heights.
 const GAINS: [f32; 3] = [103.0, 37.0, 0.5];
 
+/// Added to each energy. It keeps rounding noise, whose fourth root is not small, out of an
+/// empty band.
+const FLOOR: f32 = 1e-4;
+
+/// The signals: the waves of the two contexts, then the heights.
+const WAVES_IN_ALL: usize = BINS.rings * WAVES;
+const SIGNALS: usize = 2 * WAVES_IN_ALL + CHANNELS;
+
 /// The length of the band energies that are projected.
-pub const ENERGIES: usize = (2 * BINS.rings * WAVES + CHANNELS) * BANDS;
+pub const ENERGIES: usize = SIGNALS * BANDS;
 
 /// The fixed tables, worked out once for many shapes.
 pub struct Signer {
-    /// From a ring's bins to its waves.
-    waves: Array2<f32>,
-    /// Cosines, then sines, by point.
-    fourier: Array2<f32>,
-    /// From harmonics to bands.
-    bands: Array2<f32>,
+    /// What each sector of a ring adds to each wave. The last fills the vector.
+    waves: [[f32; WAVES + 1]; BINS.angles],
+    bands: Bands,
 }
 
 impl Default for Signer {
     fn default() -> Self {
-        let wave = |(sector, wave): (usize, usize)| {
+        let wave = |sector: usize, wave: usize| {
             let angle = TAU * (sector as f32 + 0.5) * wave.div_ceil(2) as f32 / BINS.angles as f32;
-            (if wave > 0 && wave % 2 == 0 { angle.sin() } else { angle.cos() })
+            (if wave > 0 && wave.is_multiple_of(2) { angle.sin() } else { angle.cos() })
                 / (BINS.angles as f32).sqrt()
         };
-        let harmonic = |(row, point): (usize, usize)| {
-            let angle = TAU * (row % HARMONICS * point % POINTS) as f32 / POINTS as f32;
-            (if row < HARMONICS { angle.cos() } else { angle.sin() }) / POINTS as f32
-        };
-        let band = |(band, row): (usize, usize)| {
-            let away = (row % HARMONICS) as f32 - PEAKS[band];
-            let neighbour = if away < 0.0 { PEAKS[band - 1] } else { PEAKS[band + 1] };
-            (1.0 - away / (neighbour - PEAKS[band])).max(0.0)
-        };
-        Self {
-            waves: Array2::from_shape_fn((BINS.angles, WAVES), wave),
-            fourier: Array2::from_shape_fn((2 * HARMONICS, POINTS), harmonic),
-            bands: Array2::from_shape_fn((BANDS, 2 * HARMONICS), band),
-        }
+        Self { waves: from_fn(|sector| from_fn(|i| wave(sector, i))), bands: Bands::default() }
     }
 }
 
 impl Signer {
-    /// The fourth root of each channel's energy in each band.
+    /// The fourth root of each signal's energy, band by band.
     pub fn energies(&self, outline: &Outline) -> Vec<f32> {
         let base = Base::new(outline);
-        let plain = self.contexts(&base.samples(View::Plain)) * GAINS[0];
-        let body = self.contexts(&stretched(base.samples(View::Body))) * GAINS[1];
+        let contexts = [base.samples(View::Plain), stretched(base.samples(View::Body))]
+            .map(|samples| shape_contexts(&samples.points, &samples.tangents(), BINS));
         let heights = base.see(View::Bends).channels;
-        let bends = Array2::from_shape_fn((POINTS, CHANNELS), |(i, c)| {
-            let (own, twin) = (heights[c][i], heights[View::Bends.mirrored(c)][i]);
-            (if c < CHANNELS / 2 { own + twin } else { own - twin }) * GAINS[2]
+        let mut energies = vec![0.0; ENERGIES];
+        let mut keep = |first: usize, count: usize, found: &[[f32; 8]; BANDS]| {
+            for (band, found) in energies.chunks_mut(SIGNALS).zip(found) {
+                band[first..][..count].copy_from_slice(&found[..count]);
+            }
+        };
+        let [plain, body] = contexts.map(|context| context.into_raw_vec_and_offset().0);
+        let waves = [self.waves(plain, GAINS[0]), self.waves(body, GAINS[1])];
+        for ring in 0..BINS.rings {
+            let [plain, body] = self.bands.energies([&waves[0][ring], &waves[1][ring]]);
+            keep(ring * WAVES, WAVES, &plain);
+            keep(WAVES_IN_ALL + ring * WAVES, WAVES, &body);
+        }
+        let folded = |first: usize, sign: f32| -> Signals {
+            let twin = |c: usize| &heights[View::Bends.mirrored(c)];
+            from_fn(|i| from_fn(|c| (heights[first + c][i] + sign * twin(first + c)[i]) * GAINS[2]))
+        };
+        let [even, odd] = self.bands.energies([&folded(0, 1.0), &folded(CHANNELS / 2, -1.0)]);
+        keep(2 * WAVES_IN_ALL, CHANNELS / 2, &even);
+        keep(2 * WAVES_IN_ALL + CHANNELS / 2, CHANNELS / 2, &odd);
+        vectorized!(_ => for energy in &mut energies {
+            *energy = (*energy + FLOOR).sqrt().sqrt();
         });
-        let channels = concatenate![Axis(1), plain, body, bends];
-        let power = self.fourier.dot(&channels).mapv_into(|part| part * part);
-        // The floor keeps rounding noise, whose fourth root is not small, out of an empty band.
-        let energies = self.bands.dot(&power).mapv_into(|energy| (energy + 1e-4).sqrt().sqrt());
-        energies.iter().copied().collect()
+        energies
     }
 
-    fn contexts(&self, samples: &Samples) -> Array2<f32> {
-        let roots = shape_contexts(&samples.points, &samples.tangents(), BINS).mapv_into(f32::sqrt);
-        let rings = roots
-            .into_shape_with_order((POINTS * BINS.rings, BINS.angles))
-            .expect("rows are contiguous");
-        let waves = rings.dot(&self.waves);
-        waves.to_shape((POINTS, BINS.rings * WAVES)).expect("the sizes agree").into_owned()
+    /// For each ring, the waves of the square roots of its bins, at each point.
+    fn waves(&self, mut contexts: Vec<f32>, gain: f32) -> [Signals; BINS.rings] {
+        let mut waves = [[[0.0; WAVES + 1]; POINTS]; BINS.rings];
+        vectorized!(simd => {
+            for share in &mut contexts {
+                *share = gain * share.sqrt();
+            }
+            for (at, ring) in contexts.as_chunks::<{ BINS.angles }>().0.iter().enumerate() {
+                let mut sums = f32x8::splat(simd, 0.0);
+                for (wave, &root) in self.waves.iter().zip(ring) {
+                    sums = f32x8::from_slice(simd, wave).mul_add(root, sums);
+                }
+                sums.store_slice(&mut waves[at % BINS.rings][at / BINS.rings]);
+            }
+        });
+        waves
     }
 }
 
 /// The unit vector along the energies' projection. `projection` has a row for each output: its
 /// weights, then what to subtract.
-pub fn project(energies: &[f32], projection: &[f32]) -> Array1<f32> {
-    let mut projected = Array1::zeros(projection.len() / (ENERGIES + 1));
-    vectorized!(_ => for (output, row) in projected.iter_mut().zip(projection.chunks(ENERGIES + 1)) {
-        // A fixed number of sums, so that every instruction set adds in the same order.
-        const SUMS: usize = 32;
-        let mut sums = [0.0; SUMS];
-        let (blocks, rest) = energies.as_chunks::<SUMS>();
-        for (block, weights) in blocks.iter().zip(row.as_chunks::<SUMS>().0) {
-            for i in 0..SUMS {
-                sums[i] += block[i] * weights[i];
-            }
-        }
-        let last = rest.iter().zip(&row[ENERGIES - rest.len()..]).map(|(a, b)| a * b);
-        *output = sums.into_iter().chain(last).sum::<f32>() - row[ENERGIES];
+pub fn project(energies: &[f32], projection: &[f32]) -> Vec<f32> {
+    let rows = projection.as_chunks::<{ ENERGIES + 1 }>().0;
+    let mut projected = vec![0.0; rows.len()];
+    vectorized!(simd => for (output, row) in projected.iter_mut().zip(rows) {
+        *output = dot(simd, &energies[..ENERGIES], &row[..ENERGIES]) - row[ENERGIES];
     });
-    let length = projected.dot(&projected).sqrt().max(f32::MIN_POSITIVE);
-    projected / length
+    let length = projected.iter().map(|value| value * value).sum::<f32>().sqrt();
+    projected.iter_mut().for_each(|value| *value /= length.max(f32::MIN_POSITIVE));
+    projected
+}
+
+#[inline(always)]
+fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
+    let lanes = S::f32s::LEN;
+    let (a, b) = (a.chunks_exact(4 * lanes), b.chunks_exact(4 * lanes));
+    let rest: f32 = a.remainder().iter().zip(b.remainder()).map(|(a, b)| a * b).sum();
+    let mut sums = [S::f32s::splat(simd, 0.0); 4];
+    for (a, b) in a.zip(b) {
+        for (i, sum) in sums.iter_mut().enumerate() {
+            *sum = load(simd, a, i * lanes).mul_add(load(simd, b, i * lanes), *sum);
+        }
+    }
+    ((sums[0] + sums[1]) + (sums[2] + sums[3])).reduce_sum() + rest
 }
 
 /// Squeezed along its long axis, toward equal axes, and spaced evenly again.

@@ -3,12 +3,22 @@
 //! Each view is 64 points with 16 channels of a byte each. The gains below put the differences
 //! between relatives at a few dozen units a point, well under the 255 at which a cost stops.
 
+use std::array::from_fn;
+use std::f32::consts::LN_2;
+
+use fearless_simd::prelude::*;
+
 use super::contexts::{Bins, shape_contexts};
 use super::heights::heights;
-use crate::geometry::{Narrow, Outline, Point, Samples, along_edges, edges, nearest_crossings};
+use crate::geometry::{Gaussian, Narrow, Outline, Point, Samples, nearest_crossings};
+use crate::lanes::{load, log2, store, sum};
+use crate::vectorized;
 
 pub const POINTS: usize = 64;
 pub const CHANNELS: usize = 16;
+
+/// A value at each point, roughly centred on zero.
+pub type Channel = [f32; POINTS];
 
 /// Points on the outline as given, on the outline that the views start from, and on the one that
 /// is searched for bridges.
@@ -33,9 +43,28 @@ const BODY_LIMBS: f64 = 0.1;
 const BEND_PULL: f64 = 3.0;
 const BEND_SPREAD: f64 = 0.01;
 
+/// Rays that count alike. Lengths are in square roots of the area.
+struct Fan {
+    /// The length of a ray that meets nothing, and the most that any counts as.
+    missed: f32,
+    furthest: f32,
+    gain: f32,
+}
+
+const INNER: Fan = Fan { missed: 0.0, furthest: 2.0, gain: 24.5 };
+const OUTER: Fan = Fan { missed: 0.8, furthest: 0.8, gain: 15.5 };
+
 /// Degrees from the inner normal of the rays that measure the shape's width, and its gaps.
-const INNER_RAYS: [f64; 5] = [-55.0, -28.0, 0.0, 28.0, 55.0];
-const OUTER_RAYS: [f64; 3] = [145.0, 180.0, 215.0];
+const RAYS: [(f64, Fan); 8] = [
+    (-55.0, INNER),
+    (-28.0, INNER),
+    (0.0, INNER),
+    (28.0, INNER),
+    (55.0, INNER),
+    (145.0, OUTER),
+    (180.0, OUTER),
+    (215.0, OUTER),
+];
 
 const CONTEXT_BINS: Bins = Bins { rings: 4, angles: 4, reach: [0.19, 1.7] };
 
@@ -53,41 +82,38 @@ pub enum View {
 
 /// A closed outline, smoothed for the views to share.
 pub struct Base {
-    even: Samples,
-    smooth: Samples,
     fine: Samples,
+    smooth: Samples,
+    coarse: Samples,
 }
 
 /// One view of one shape.
 pub struct Seen {
     pub samples: Samples,
     pub tangents: Vec<Point>,
-    /// Each channel's value at each point, roughly centred on zero.
-    pub channels: Vec<Vec<f32>>,
+    pub channels: [Channel; CHANNELS],
 }
 
 impl Base {
     pub fn new(outline: &Outline) -> Self {
         let fine = Samples::unsmoothed(outline, FINE).smoothed(FINE_SMOOTHING);
         let even = fine.resampled(BASE);
-        let smooth = even.clone().smoothed(VIEW_SMOOTHING);
-        Self { even, smooth, fine }
+        Self { fine, coarse: even.resampled(BRIDGED), smooth: even.smoothed(VIEW_SMOOTHING) }
     }
 
     /// The logarithm of the total turning at two scales: how rough the margin is. A view has too
     /// few points to see teeth and fur.
     pub fn margin(&self) -> [f32; 2] {
-        [&self.fine, &self.smooth].map(|samples| bends(samples).iter().sum::<f64>().ln() as f32)
+        [&self.fine, &self.smooth].map(|samples| sum(&bends(samples)).ln() as f32)
     }
 
     pub fn samples(&self, view: View) -> Samples {
-        let coarse = || self.even.resampled(BRIDGED);
         let finish = |samples: Samples, smoothing| samples.smoothed(smoothing).resampled(POINTS);
         match view {
             View::Plain => self.smooth.resampled(POINTS),
-            View::Core => finish(coarse().bridged(Narrow::Limbs, CORE_LIMBS), CORE_SMOOTHING),
+            View::Core => finish(self.coarse.bridged(Narrow::Limbs, CORE_LIMBS), CORE_SMOOTHING),
             View::Body => finish(
-                coarse().bridged(Narrow::Cracks, BODY_CRACKS).bridged(Narrow::Limbs, BODY_LIMBS),
+                self.coarse.bridged(Narrow::Cracks, BODY_CRACKS).bridged(Narrow::Limbs, BODY_LIMBS),
                 VIEW_SMOOTHING,
             ),
             View::Bends => self.drawn_to_bends(),
@@ -97,42 +123,43 @@ impl Base {
     pub fn see(&self, view: View) -> Seen {
         let samples = self.samples(view);
         let tangents = samples.tangents();
-        let mut channels = match view {
+        let mut channels = [[0.0; POINTS]; CHANNELS];
+        match view {
             View::Plain => {
-                let mut channels = weighted(heights(&samples, &tangents, 8, 1.7), |_| 46.0);
-                channels.extend(widths(&samples, &tangents));
-                channels
+                let (rows, rays) = channels.split_at_mut(CHANNELS / 2);
+                heights(&samples, &tangents, 1.7, rows);
+                amplify(rows, |_| 46.0);
+                widths(&samples, &tangents, rays);
             }
             View::Core | View::Bends => {
-                let nearness =
-                    |group: usize| 58.0 / (1.0 + group.min(CHANNELS - 1 - group) as f32).sqrt();
-                weighted(heights(&samples, &tangents, CHANNELS, 1.4), nearness)
+                heights(&samples, &tangents, 1.4, &mut channels);
+                let away = |group: usize| group.min(CHANNELS - 1 - group) as f32;
+                amplify(&mut channels, |group| 58.0 / (1.0 + away(group)).sqrt());
             }
             View::Body => {
-                let contexts = shape_contexts(&samples.points, &tangents, CONTEXT_BINS);
-                let root = |share: &f32| 200.0 * (share.sqrt() - 0.3);
-                contexts.columns().into_iter().map(|bin| bin.iter().map(root).collect()).collect()
+                let mut contexts = shape_contexts(&samples.points, &tangents, CONTEXT_BINS);
+                contexts.mapv_inplace(|share| 200.0 * (share.sqrt() - 0.3));
+                channels = from_fn(|bin| from_fn(|i| contexts[[i, bin]]));
             }
-        };
+        }
         if matches!(view, View::Body | View::Bends) {
-            channels.iter_mut().for_each(|channel| blur(channel));
+            channels.iter_mut().for_each(blur);
         }
         Seen { samples, tangents, channels }
     }
 
     fn drawn_to_bends(&self) -> Samples {
-        let mut curvature = self.smooth.clone().smoothed(BEND_SMOOTHING);
-        curvature.points =
-            bends(&curvature).into_iter().map(|bend| Point::new(bend, 0.0)).collect();
-        let curvature = curvature.smoothed(BEND_SPREAD).points;
-        let mean = curvature.iter().map(|bend| bend.x).sum::<f64>() / BASE as f64;
-        let pulls =
-            edges(&curvature, true).map(|(a, b)| 1.0 + BEND_PULL * (a.x + b.x) / (2.0 * mean));
-        let lengths = self.smooth.lengths().into_iter();
-        self.smooth.spaced_by(
-            &lengths.zip(pulls).map(|(length, pull)| length * pull).collect::<Vec<_>>(),
-            POINTS,
-        )
+        let bends = bends(&self.smooth.clone().smoothed(BEND_SMOOTHING));
+        let gaussian = Gaussian::new(BEND_SPREAD, BASE);
+        let around = [&bends[BASE - gaussian.reach()..], &bends, &bends[..=gaussian.reach()]];
+        let mut curvature = [0.0; BASE + 1];
+        gaussian.smooth(&around.concat(), &mut curvature);
+        let pull = BEND_PULL * BASE as f64 / sum(&bends);
+        let mut lengths = self.smooth.lengths();
+        for (length, ends) in lengths.iter_mut().zip(curvature.windows(2)) {
+            *length *= 1.0 + pull * (ends[0] + ends[1]) / 2.0;
+        }
+        self.smooth.spaced_by(&lengths, POINTS)
     }
 }
 
@@ -153,40 +180,45 @@ impl View {
 
 /// How far the direction moves at each point: close to the size of the turning angle.
 fn bends(samples: &Samples) -> Vec<f64> {
-    let directions = along_edges(&samples.points, true, |a, b| (b - a).unit());
-    let mut bends = along_edges(&directions, true, |a, b| (b - a).length());
-    bends.rotate_right(1);
-    bends
+    samples.at_corners(|into, out| (out - into).length())
 }
 
 /// Shares each value with its neighbours, so that it matters less where the points happen to fall.
-fn blur(values: &mut [f32]) {
-    let around = [&values[POINTS - 1..], values, &values[..1]].concat();
-    for (value, near) in values.iter_mut().zip(around.windows(3)) {
-        *value = 0.6 * near[1] + 0.2 * (near[0] + near[2]);
+fn blur(values: &mut Channel) {
+    let mut around = [values[POINTS - 1]; POINTS + 2];
+    around[1..=POINTS].copy_from_slice(values);
+    around[POINTS + 1] = values[0];
+    for (i, value) in values.iter_mut().enumerate() {
+        *value = 0.6 * around[i + 1] + 0.2 * (around[i] + around[i + 2]);
     }
 }
 
-fn weighted(mut rows: Vec<Vec<f32>>, gain: impl Fn(usize) -> f32) -> Vec<Vec<f32>> {
+fn amplify(rows: &mut [Channel], gain: impl Fn(usize) -> f32) {
     for (group, row) in rows.iter_mut().enumerate() {
         let gain = gain(group);
         row.iter_mut().for_each(|value| *value *= gain);
     }
-    rows
 }
 
 /// The logarithm of the distance to the outline along each ray, in square roots of the area.
 /// Logarithms tell a finger from an arm, and care little how wide the trunk is.
-fn widths(samples: &Samples, tangents: &[Point]) -> Vec<Vec<f32>> {
+fn widths(samples: &Samples, tangents: &[Point], rows: &mut [Channel]) {
     let unit = 1.0 / samples.area().sqrt() as f32;
-    let cast = |degrees: f64, missed: f32, furthest: f32, gain: f32| {
+    for (row, (degrees, fan)) in rows.iter_mut().zip(RAYS) {
         let turn = Point::from_angle(degrees.to_radians());
-        let rays: Vec<Point> = tangents.iter().map(|tangent| tangent.left().turned(turn)).collect();
-        let width =
-            |distance: f32| if distance > 0.0 { (distance * unit).min(furthest) } else { missed };
+        let rays: [Point; POINTS] = from_fn(|i| tangents[i].left().turned(turn));
         let distances = nearest_crossings(&samples.points, &rays);
-        distances.into_iter().map(|distance| gain * ((width(distance) + 0.08).ln() + 1.0)).collect()
-    };
-    let inner = INNER_RAYS.map(|degrees| cast(degrees, 0.0, 2.0, 24.5));
-    inner.into_iter().chain(OUTER_RAYS.map(|degrees| cast(degrees, 0.8, 0.8, 15.5))).collect()
+        vectorized!(simd => fan.write(simd, &distances, unit, row));
+    }
+}
+
+impl Fan {
+    #[inline(always)]
+    fn write<S: Simd>(&self, simd: S, distances: &[f32], unit: f32, row: &mut Channel) {
+        for at in (0..POINTS).step_by(S::f32s::LEN) {
+            let width = (load(simd, distances, at) * unit).min(self.furthest);
+            let width = width.simd_gt(0.0).select(width, S::f32s::splat(simd, self.missed));
+            store::<S>((log2::<S>(width + 0.08) * LN_2 + 1.0) * self.gain, row, at);
+        }
+    }
 }

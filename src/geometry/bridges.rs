@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Point, Samples, edges};
-use crate::lanes::load;
+use super::Samples;
+use crate::lanes::{MAX_LANES, load, sum};
 use crate::vectorized;
 
 /// A bridge must save this much length: more than cutting a right angle does.
@@ -14,6 +14,9 @@ const LARGEST_LIMB: f32 = 0.3;
 
 /// If less than this share of the area would be left, the shape is all limbs, and stays whole.
 const LEAST_LEFT: f64 = 0.3;
+
+/// Landing places are tried in runs of this many, and most runs are ruled out by their middle.
+const RUN: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Narrow {
@@ -27,65 +30,79 @@ impl Samples {
     ///
     /// Every such pair counts and none is preferred, so the result has no direction or start.
     pub fn bridged(&self, narrow: Narrow, width: f64) -> Self {
-        let n = self.points.len();
-        let reaches = vectorized!(simd => self.reaches(simd, narrow, width));
-        let mut kept = vec![true; n];
-        let mut until = 0;
-        for i in 0..2 * n {
-            kept[i % n] &= i >= until;
-            until = until.max(i + reaches[i % n]);
-        }
-        let kept: Vec<usize> = (0..n).filter(|&i| kept[i]).collect();
-        let mut bridged = self.clone();
-        for (&from, &to) in kept.iter().zip(kept.iter().cycle().skip(1)) {
-            let steps = (to + n - from) % n;
-            for step in 1..steps {
-                let share = step as f64 / steps as f64;
-                bridged.points[(from + step) % n] = self.points[from].lerp(self.points[to], share);
+        let (n, area) = (self.points.len(), self.area());
+        let reaches = vectorized!(simd => self.reaches(simd, narrow, width, area as f32));
+        let landings = || reaches[..n].iter().enumerate().map(|(i, &reach)| i + reach as usize);
+        let mut covered = landings().max().unwrap_or(0).saturating_sub(n);
+        let mut kept = Vec::with_capacity(n + 1);
+        for (i, landing) in landings().enumerate() {
+            if i >= covered {
+                kept.push(i);
             }
+            covered = covered.max(landing);
         }
-        if kept.len() < 3 || bridged.area() < LEAST_LEFT * self.area() {
+        if kept.len() < 3 {
             return self.clone();
         }
-        bridged.resampled(n)
+        kept.push(kept[0] + n);
+        let mut bridged = self.clone();
+        for ends in kept.windows(2) {
+            for i in ends[0] + 1..ends[1] {
+                let share = (i - ends[0]) as f64 / (ends[1] - ends[0]) as f64;
+                bridged.points[i % n] = self.points[ends[0]].lerp(self.points[ends[1] % n], share);
+            }
+        }
+        if bridged.area() < LEAST_LEFT * area { self.clone() } else { bridged.resampled(n) }
     }
 
     /// For each point, how many steps ahead its longest bridge lands; 0 if it has none.
     #[inline(always)]
-    fn reaches<S: Simd>(&self, simd: S, narrow: Narrow, width: f64) -> Vec<usize> {
+    fn reaches<S: Simd>(&self, simd: S, narrow: Narrow, width: f64, area: f32) -> Vec<i32> {
         let (n, lanes) = (self.points.len(), S::f32s::LEN);
-        let twice: Vec<Point> = self.points.iter().cycle().take(2 * n + lanes).copied().collect();
-        let xs: Vec<f32> = twice.iter().map(|point| point.x as f32).collect();
-        let ys: Vec<f32> = twice.iter().map(|point| point.y as f32).collect();
-        // Twice the area swept from the origin, so that a pocket's is a difference.
-        let (mut swept, mut sum) = (vec![0.0], 0.0);
-        swept.extend(edges(&twice, false).map(|(a, b)| {
-            sum += a.cross(b);
-            sum as f32
-        }));
-        let area = self.area() as f32;
-        let step = self.lengths().iter().sum::<f64>() / n as f64;
+        let [mut xs, mut ys, mut swept] = [(); 3].map(|()| vec![0.0; n + n / 2 + MAX_LANES + RUN]);
+        let (mut total, mut last) = (0.0, self.points[0]);
+        for (((x, y), swept), &point) in
+            xs.iter_mut().zip(&mut ys).zip(&mut swept).zip(self.points.iter().cycle())
+        {
+            // Twice the area swept from the origin, so that a pocket's is a difference.
+            (total, last) = (total + last.cross(point), point);
+            (*x, *y, *swept) = (point.x as f32, point.y as f32, total as f32);
+        }
         let (least, most) = match narrow {
             Narrow::Cracks => (f32::MIN, -1e-4 * area),
             // A spur of no width is a limb, whichever way rounding tips its area.
             Narrow::Limbs => (-1e-4 * area, 2.0 * LARGEST_LIMB * area),
         };
+        let lengths = self.lengths();
+        let step = (sum(&lengths) / n as f64) as f32;
+        let longest_step = lengths.iter().fold(0.0, |a, &b| if b > a { b } else { a }) as f32;
+        // Chords are compared by their squares.
+        let widest = (width * width) as f32 * area;
+        let in_range = (widest.sqrt() + (RUN / 2) as f32 * longest_step).powi(2);
+        let limits: Vec<f32> =
+            (0..n / 2).map(|ahead| (ahead as f32 * step / DETOUR).powi(2).min(widest)).collect();
 
         let mut reaches = Vec::with_capacity(n + lanes);
         for i in (0..n).step_by(lanes) {
             let (x, y, before) = (load(simd, &xs, i), load(simd, &ys, i), load(simd, &swept, i));
-            let mut reach = S::f32s::splat(simd, 0.0);
-            for ahead in 2..n / 2 {
-                let (to_x, to_y) = (load(simd, &xs, i + ahead), load(simd, &ys, i + ahead));
-                let chord = (to_x - x) * (to_x - x) + (to_y - y) * (to_y - y);
-                let longest = (ahead as f32 * step as f32 / DETOUR).powi(2);
-                let pocket = load(simd, &swept, i + ahead) - before + (to_x * y - to_y * x);
-                let bridge = chord.simd_lt(longest.min((width * width) as f32 * area))
-                    & pocket.simd_gt(least)
-                    & pocket.simd_lt(most);
-                reach = bridge.select(S::f32s::splat(simd, ahead as f32), reach);
+            let mut reach = S::i32s::splat(simd, 0);
+            for (first, limits) in (2..).step_by(RUN).zip(limits[2..].chunks(RUN)) {
+                let run = i + first..i + first + RUN + lanes;
+                let (xs, ys, swept) = (&xs[run.clone()], &ys[run.clone()], &swept[run]);
+                let (dx, dy) = (load(simd, xs, RUN / 2) - x, load(simd, ys, RUN / 2) - y);
+                if (dx * dx + dy * dy).simd_gt(in_range).all_true() {
+                    continue;
+                }
+                for (at, &limit) in (0..RUN).zip(limits) {
+                    let (to_x, to_y) = (load(simd, xs, at), load(simd, ys, at));
+                    let chord = (to_x - x) * (to_x - x) + (to_y - y) * (to_y - y);
+                    let pocket = load(simd, swept, at) - before + (to_x * y - to_y * x);
+                    let bridge =
+                        chord.simd_lt(limit) & pocket.simd_gt(least) & pocket.simd_lt(most);
+                    reach = bridge.select(S::i32s::splat(simd, (first + at) as i32), reach);
+                }
             }
-            reaches.extend(reach.as_slice().iter().map(|&ahead| ahead as usize));
+            reaches.extend_from_slice(reach.as_slice());
         }
         reaches
     }
@@ -114,10 +131,7 @@ mod tests {
             ];
             let outline = Outline::new(&polygon(&corners), true);
             let samples = Samples::unsmoothed(&outline, 192);
-            let length = |narrow| {
-                let points = samples.bridged(narrow, 0.1).points;
-                edges(&points, true).map(|(a, b)| (b - a).length()).sum::<f64>() * outline.size()
-            };
+            let length = |narrow| sum(&samples.bridged(narrow, 0.1).lengths()) * outline.size();
             assert!((length(goes) - 40.0).abs() < 1.0);
             assert!((length(stays) - 54.0).abs() < 1.5);
         }

@@ -1,7 +1,11 @@
 //! An outline as given, centred and scaled, and addressed by arc length.
 
 use super::Point;
+use crate::lanes::sum;
 use crate::vectorized;
+
+/// A point about this many edges away is found sooner by halving than by walking.
+const LONGEST_WALK: f64 = 64.0;
 
 /// A polygon or polyline in its own frame: centred on the centroid of the curve, with a
 /// root-mean-square radius of 1. Both are integrals along the curve, so neither depends on how
@@ -26,7 +30,7 @@ pub fn edges(points: &[Point], closed: bool) -> impl Iterator<Item = (Point, Poi
     steps.chain(closing.map(|(&last, &first)| (last, first)))
 }
 
-/// A measure of each of the [`edges`], in a loop that runs on SIMD lanes.
+/// A measure of each of the [`edges`] of one or more points, in a loop that runs on SIMD lanes.
 #[inline(always)]
 pub fn along_edges<T: Copy + Default>(
     points: &[Point],
@@ -47,7 +51,7 @@ pub fn along_edges<T: Copy + Default>(
 
 /// The area of a polygon, positive if it runs from +x toward +y.
 pub fn signed_area(points: &[Point]) -> f64 {
-    edges(points, true).map(|(a, b)| a.cross(b)).sum::<f64>() / 2.0
+    sum(&along_edges(points, true, Point::cross)) / 2.0
 }
 
 impl Outline {
@@ -55,33 +59,38 @@ impl Outline {
     pub fn new(points: &[Point], closed: bool) -> Self {
         // Into the unit box first, so that no square overflows or loses its digits to an offset.
         let origin = points[0];
-        let reach = |point: &Point| (point.x - origin.x).abs().max((point.y - origin.y).abs());
-        let extent = points.iter().map(reach).fold(0.0, |a, b| if b > a { b } else { a });
+        let corner = points.iter().fold(Point::default(), |corner, &point| {
+            corner.highest(Point::new((point.x - origin.x).abs(), (point.y - origin.y).abs()))
+        });
+        let extent = corner.x.max(corner.y);
         let shrink = 1.0 / extent;
 
         let mut vertices = Vec::with_capacity(points.len() + 1);
-        let mut positions = Vec::with_capacity(points.len() + 1);
-        let (mut last, mut length) = (Point::default(), 0.0);
-        let (mut moment, mut inertia) = (Point::default(), 0.0);
-        vertices.push(last);
-        positions.push(0.0);
-        for &point in points[1..].iter().chain(closed.then_some(&origin)) {
-            let next = (point - origin) * shrink;
-            let step = (next - last).length();
-            if step > 1e-12 {
-                length += step;
-                moment = moment + (last + next) * (step / 2.0);
-                inertia += (last.dot(last) + last.dot(next) + next.dot(next)) * step;
-                vertices.push(next);
-                positions.push(length);
-                last = next;
-            }
-        }
+        vertices.extend(points.iter().map(|&point| (point - origin) * shrink));
+        vertices.extend(closed.then_some(Point::default()));
+        vertices.dedup_by(|next, last| (*next - *last).dot(*next - *last) <= 1e-24);
 
-        let centroid = moment / length;
-        let radius = (inertia / (3.0 * length) - centroid.dot(centroid)).sqrt();
-        vertices.iter_mut().for_each(|vertex| *vertex = (*vertex - centroid) * radius.recip());
-        positions.iter_mut().for_each(|position| *position /= length);
+        let mut positions = along_edges(&vertices, true, |a, b| (b - a).length());
+        let (mut length, mut moment, mut inertia) = (0.0, Point::default(), Point::default());
+        for (position, pair) in positions.iter_mut().zip(vertices.windows(2)) {
+            let (step, both) = (*position, pair[0] + pair[1]);
+            (*position, length) = (length, length + step);
+            moment = moment + both * step;
+            // a.a + a.b + b.b, with x and y kept apart.
+            let squares = Point::new(
+                both.x * both.x - pair[0].x * pair[1].x,
+                both.y * both.y - pair[0].y * pair[1].y,
+            );
+            inertia = inertia + squares * step;
+        }
+        positions[vertices.len() - 1] = length;
+
+        let centroid = moment / (2.0 * length);
+        let radius = ((inertia.x + inertia.y) / (3.0 * length) - centroid.dot(centroid)).sqrt();
+        vectorized!(_ => {
+            vertices.iter_mut().for_each(|vertex| *vertex = (*vertex - centroid) * radius.recip());
+            positions.iter_mut().for_each(|position| *position /= length);
+        });
         Self {
             vertices,
             positions,
@@ -131,6 +140,9 @@ impl Outline {
     pub fn wrap(&self, position: f64) -> f64 {
         match position {
             0.0..1.0 => position,
+            // The laps on either side are common, and `floor` is a call on baseline x86.
+            -1.0..0.0 if self.closed => position + 1.0,
+            1.0..2.0 if self.closed => position - 1.0,
             _ if self.closed => position - position.floor(),
             _ => position.clamp(0.0, 1.0),
         }
@@ -150,10 +162,11 @@ impl Outline {
 
     /// The points at many positions, quickly if each is near the one before.
     pub fn along(&self, positions: impl Iterator<Item = f64>) -> Vec<Point> {
-        let mut edge = 0_usize;
-        let point = |position| {
+        let (mut edge, far) = (0, (LONGEST_WALK / self.positions.len() as f64).min(0.25));
+        let mut points = Vec::with_capacity(positions.size_hint().0);
+        for position in positions {
             let position = self.wrap(position);
-            if (position - self.positions[edge]).abs() > 0.25 {
+            if (position - self.positions[edge]).abs() > far {
                 edge = self.edge_at(position);
             }
             while position < self.positions[edge] {
@@ -162,9 +175,9 @@ impl Outline {
             while edge + 2 < self.positions.len() && self.positions[edge + 1] <= position {
                 edge += 1;
             }
-            self.on_edge(edge, position)
-        };
-        positions.map(point).collect()
+            points.push(self.on_edge(edge, position));
+        }
+        points
     }
 
     fn edge_at(&self, position: f64) -> usize {
@@ -174,7 +187,7 @@ impl Outline {
     #[inline]
     fn on_edge(&self, edge: usize, position: f64) -> Point {
         let (from, to) = (self.positions[edge], self.positions[edge + 1]);
-        let share = (position - from) / (to - from).max(f64::MIN_POSITIVE);
+        let share = (position - from) / (to - from + f64::MIN_POSITIVE);
         self.vertices[edge].lerp(self.vertices[edge + 1], share)
     }
 }

@@ -2,19 +2,14 @@
 
 use std::f64::consts::PI;
 
+use super::smoothing::Gaussian;
 use super::start::start;
 use super::{Outline, Point, along_edges, signed_area};
-use crate::vectorized;
+use crate::lanes::sum;
 
 /// Smoothing works on this many times the points asked for: enough that fine detail averages out
 /// and does not alias.
 const OVERSAMPLING: usize = 6;
-
-/// The Gaussian is cut off at this many standard deviations.
-const KERNEL_REACH: f64 = 3.0;
-
-/// Points that are smoothed together, with their sums in registers.
-const BLOCK: usize = 16;
 
 /// Points in an outline's own frame. Closed ones run from +x toward +y, with the inside on their
 /// left, from a start that the shape fixes.
@@ -54,31 +49,14 @@ impl Samples {
     /// Smoothed by a Gaussian whose standard deviation is `smoothing` times the number of points.
     pub fn smoothed(mut self, smoothing: f64) -> Self {
         let count = self.points.len();
-        let sigma = smoothing * count as f64;
-        let reach = ((KERNEL_REACH * sigma).ceil() as usize).min(count - 1);
-        if reach == 0 {
-            return self;
-        }
-        let bell = |tap: usize| (-0.5 * ((tap as f64 - reach as f64) / sigma).powi(2)).exp();
-        let mut weights: Vec<f64> = (0..=2 * reach).map(bell).collect();
-        let total: f64 = weights.iter().sum();
-        weights.iter_mut().for_each(|weight| *weight /= total);
-        let beyond = |from: isize| (from..from + reach as isize).map(|i| self.extended(i));
-        let mut padded: Vec<Point> = beyond(-(reach as isize)).collect();
+        let gaussian = Gaussian::new(smoothing, count);
+        let reach = gaussian.reach() as isize;
+        let beyond = |from: isize| (from..from + reach).map(|i| self.extended(i));
+        let mut padded = Vec::with_capacity(count + 2 * gaussian.reach());
+        padded.extend(beyond(-reach));
         padded.extend_from_slice(&self.points);
         padded.extend(beyond(count as isize));
-        padded.resize(padded.len() + BLOCK, Point::default());
-        vectorized!(_ => {
-            for (block, first) in self.points.chunks_mut(BLOCK).zip((0..).step_by(BLOCK)) {
-                let mut sums = [Point::default(); BLOCK];
-                for (window, &weight) in padded[first..].windows(BLOCK).zip(&weights) {
-                    for (sum, &point) in sums.iter_mut().zip(window) {
-                        *sum = *sum + point * weight;
-                    }
-                }
-                block.copy_from_slice(&sums[..block.len()]);
-            }
-        });
+        gaussian.smooth(&padded, &mut self.points);
         self
     }
 
@@ -95,7 +73,7 @@ impl Samples {
 
     /// `count` points from the same first point, evenly spaced if the edges had these `lengths`.
     pub fn spaced_by(&self, lengths: &[f64], count: usize) -> Self {
-        let spacing = lengths.iter().sum::<f64>() / (count - usize::from(!self.closed)) as f64;
+        let spacing = sum(lengths) / (count - usize::from(!self.closed)) as f64;
         let lap = (self.positions[1] - self.positions[0]).signum();
         let (mut edge, mut walked) = (0, 0.0);
         let (mut points, mut positions) = (vec![Point::default(); count], vec![0.0; count]);
@@ -139,26 +117,25 @@ impl Samples {
         }
     }
 
-    /// The steps into and out of each point.
-    pub fn steps(&self) -> impl Iterator<Item = (Point, Point)> + '_ {
-        self.points
-            .iter()
-            .zip(0..)
-            .map(|(&point, i)| (point - self.extended(i - 1), self.extended(i + 1) - point))
+    /// A measure of the unit directions into and out of each point. An open end runs straight on.
+    pub fn at_corners<T: Copy + Default>(&self, measure: impl Fn(Point, Point) -> T) -> Vec<T> {
+        let mut directions = along_edges(&self.points, self.closed, |a, b| (b - a).unit());
+        let (first, last) = (directions[0], directions[directions.len() - 1]);
+        directions.insert(0, if self.closed { last } else { first });
+        directions.extend((!self.closed).then_some(last));
+        along_edges(&directions, false, measure)
     }
 
     /// The unit tangent at each point: square to the bisector of the corner there.
     pub fn tangents(&self) -> Vec<Point> {
-        let tangent = |(into, out): (Point, Point)| {
-            if doubles_back(into, out) { into.left() } else { into.unit() + out.unit() }.unit()
-        };
-        self.steps().map(tangent).collect()
+        self.at_corners(|into, out| {
+            if doubles_back(into, out) { into.left() } else { into + out }.unit()
+        })
     }
 
     /// The signed turning angle at each point, in radians: positive where the outline is convex.
     pub fn turning_angles(&self) -> Vec<f64> {
-        let turn = |(into, out)| if doubles_back(into, out) { PI } else { into.angle_to(out) };
-        self.steps().map(turn).collect()
+        self.at_corners(|into, out| if doubles_back(into, out) { PI } else { into.angle_to(out) })
     }
 
     /// The enclosed area, kept above zero for an outline whose lobes cancel.
@@ -168,6 +145,7 @@ impl Samples {
 }
 
 /// At the tip of a spur of no width, rounding would decide which way the outline turns.
+#[inline]
 fn doubles_back(into: Point, out: Point) -> bool {
     into.cross(out).abs() < -1e-4 * into.dot(out)
 }

@@ -12,7 +12,7 @@ mod slices;
 pub use batch::Batch;
 pub use functions::{atan2, log2};
 pub use level::{available_levels, force_level, level, level_name};
-pub use slices::{load, store};
+pub use slices::{load, store, sum};
 
 /// The most `f32` lanes that any instruction set has.
 pub const MAX_LANES: usize = 16;

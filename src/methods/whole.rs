@@ -5,15 +5,17 @@
 //! nearest views make them (a soft minimum), plus a little of every view, so that no difference
 //! goes unseen, plus the difference in the roughness of their margins.
 
+use std::array::from_fn;
+
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16};
 
 use super::{Alignment, Method, Stretch};
-use crate::align::warp::{self, Channel, Costs, LARGEST, POINTS};
-use crate::describe::views::{Base, CHANNELS, Seen, View};
+use crate::align::warp::{Backward, Costs, Forward, LARGEST};
+use crate::describe::views::{Base, CHANNELS, Channel, POINTS, Seen, View};
 use crate::geometry::{Flip, Freedom, Outline};
+use crate::lanes::sum;
 use crate::vectorized;
-
-const _: () = assert!(POINTS == crate::describe::views::POINTS);
 
 /// How one view counts. The gains put a class's furthest members at a distance of about 1.
 struct Weights {
@@ -52,76 +54,87 @@ pub struct Whole {
 }
 
 /// One view, rounded to bytes and laid out for the kernel: its channels, then the tangent's two.
-#[derive(Clone)]
-struct Packed {
-    channels: [Channel; CHANNELS + 2],
+struct Packed<Layout> {
+    channels: [Layout; CHANNELS + 2],
     /// The mean L1 distance of its points from their mean.
     complexity: f32,
     positions: [f32; POINTS],
 }
 
 pub struct Description {
-    views: Vec<Packed>,
+    views: Vec<Packed<Forward>>,
     margin: [f32; 2],
     size: f64,
 }
 
 pub struct Query {
-    flipped: Vec<(Flip, Vec<Packed>)>,
+    flipped: Vec<(Flip, Vec<Packed<Backward>>)>,
     /// Of two shapes, the one with the lower key takes the late start, which makes scores symmetric.
-    key: [Channel; CHANNELS + 2],
+    key: [Forward; CHANNELS + 2],
     margin: [f32; 2],
     size: f64,
     freedom: Freedom,
 }
 
-impl Packed {
+impl Packed<Forward> {
     fn new(seen: &Seen) -> Self {
-        let limit = f32::from(LARGEST);
-        let byte = |value: f32| (value.clamp(-limit, limit) + 64.5) as i8 - 64;
-        let channel = |c: usize| {
-            let bytes: [i8; POINTS] = std::array::from_fn(|i| match seen.channels.get(c) {
-                Some(values) => byte(values[i]),
-                None => byte(
-                    (TANGENT_GAIN * [seen.tangents[i].x, seen.tangents[i].y][c - CHANNELS]) as f32,
-                ),
-            });
-            warp::as_target(|i| bytes[i])
+        let tangent = |axis: usize| {
+            from_fn(|i| (TANGENT_GAIN * [seen.tangents[i].x, seen.tangents[i].y][axis]) as f32)
         };
-        let spread = |values: &Vec<f32>| {
-            let mean = values.iter().sum::<f32>() / POINTS as f32;
-            values.iter().map(|value| (value - mean).abs()).sum::<f32>() / POINTS as f32
+        let channel = |c: usize| match seen.channels.get(c) {
+            Some(values) => rounded(values),
+            None => rounded(&tangent(c - CHANNELS)),
+        };
+        let spread = |values: &Channel| {
+            let mean = sum(values) / POINTS as f32;
+            sum(&values.map(|value| (value - mean).abs())) / POINTS as f32
         };
         Self {
-            channels: std::array::from_fn(channel),
+            channels: from_fn(|c| Forward::new(channel(c))),
             complexity: seen.channels.iter().map(spread).sum(),
-            positions: std::array::from_fn(|i| seen.samples.positions[i] as f32),
+            positions: from_fn(|i| seen.samples.positions[i] as f32),
         }
     }
 
     /// As a query, flipped and, if that turns it inside out, walked backward from the same start.
-    fn flipped(&self, view: View, flip: Flip) -> Self {
+    fn flipped(&self, view: View, flip: Flip) -> Packed<Backward> {
         let backward = flip.reverses();
-        let point = |i: usize| if backward { (POINTS - i) % POINTS } else { i };
         let channel = |c: usize| {
             let (source, negated) = match c.checked_sub(CHANNELS) {
                 None => (if backward { view.mirrored(c) } else { c }, false),
                 Some(axis) => (c, [flip.x, flip.y][axis] != backward),
             };
-            warp::as_query(|i| {
-                warp::value(&self.channels[source], point(i)) * if negated { -1 } else { 1 }
-            })
+            let values = walked(self.channels[source].values(), backward);
+            Backward::new(if negated { values.map(|value| -value) } else { values })
         };
-        Self {
-            channels: std::array::from_fn(channel),
+        Packed {
+            channels: from_fn(channel),
             complexity: self.complexity,
-            positions: std::array::from_fn(|i| self.positions[point(i)]),
+            positions: walked(self.positions, backward),
         }
     }
 }
 
+fn walked<T>(mut values: [T; POINTS], backward: bool) -> [T; POINTS] {
+    if backward {
+        values[1..].reverse();
+    }
+    values
+}
+
+fn rounded(values: &Channel) -> [i8; POINTS] {
+    let (mut bytes, limit) = ([0; POINTS], f32::from(LARGEST));
+    vectorized!(simd => for (bytes, values) in bytes.chunks_mut(16).zip(values.chunks(16)) {
+        let nearest = (f32x16::from_slice(simd, values).max(-limit).min(limit) + 0.5).floor();
+        for (byte, &whole) in bytes.iter_mut().zip(nearest.to_int::<i32x16<_>>().as_slice()) {
+            *byte = whole as i8;
+        }
+    });
+    bytes
+}
+
 impl Description {
-    fn key(&self) -> &[Channel; CHANNELS + 2] {
+    fn key(&self) -> &[Forward; CHANNELS + 2] {
         &self.views[0].channels
     }
 }
@@ -133,13 +146,13 @@ impl Whole {
         simd: S,
         costs: &mut Costs,
         query: &Query,
-        at: (usize, usize),
+        (flip, view): (usize, usize),
         target: &Description,
     ) {
-        let (flip, views) = &query.flipped[at.0];
+        let (flip, views) = &query.flipped[flip];
         let used = if query.freedom.rotation { CHANNELS } else { CHANNELS + 2 };
         let late = !flip.reverses() && query.key < *target.key();
-        costs.fill(simd, &views[at.1].channels[..used], &target.views[at.1].channels[..used], late);
+        costs.fill(simd, &views[view].channels[..used], &target.views[view].channels[..used], late);
     }
 
     /// The distance in each view, for one flip of the query.

@@ -43,7 +43,7 @@ pub fn signatures<'py>(
     let signer = Signer::default();
     let sign = |shape: &Given| {
         let energies = signer.energies(&shape.outline());
-        projection.map(|projection| project(&energies, projection).to_vec()).unwrap_or(energies)
+        projection.map(|projection| project(&energies, projection)).unwrap_or(energies)
     };
     let rows = running.run(py, |runner| runner.map(&shapes, sign))?;
     let width = projection.map_or(ENERGIES, |projection| projection.len() / (ENERGIES + 1));

@@ -40,7 +40,7 @@ class Whole(Method):
 
     @property
     def _description_bytes(self) -> int:
-        return 2_100 * len(self.views)
+        return 1_500 * len(self.views)
 
     @property
     def _views(self) -> tuple[Method, ...]:
