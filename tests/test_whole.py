@@ -125,6 +125,23 @@ def test_the_pose_between_relatives_does_not_move_with_start_or_direction(seed):
     assert again.scale == pytest.approx(found.scale, rel=1e-3)
 
 
+def evenly(points, count):
+    even = Outline(ss.Shape(points)).at(np.arange(count) / count)
+    return np.column_stack([even.real, even.imag])
+
+
+@pytest.mark.parametrize("method", ["whole", "smith-waterman"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_score_does_not_move_with_resampling_that_keeps_the_detail(method, seed):
+    steps, smooth, relative = traced(seed), blob(seed, 5000), traced(seed + 4)
+    for points, copies in [
+        (steps, [densified(steps, 3), posed(steps, 37).astype(np.float32), evenly(steps, 10_000)]),
+        (smooth, [evenly(smooth, count) for count in (300, 1000, 3000)]),
+    ]:
+        scores = ss.pairwise([points, *copies], [points, relative], method)
+        assert abs(scores - scores[0]).max() < 0.01
+
+
 def test_auto_is_whole_for_closed_shapes_and_whole_refuses_open_ones():
     assert ss.match(F, F).method == Whole()
     with pytest.raises(ss.ShapeError, match=r"^fin: an open curve .*partial"):
