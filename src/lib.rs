@@ -6,6 +6,8 @@ pub mod lanes;
 
 pub mod geometry;
 
+pub mod read;
+
 pub mod describe;
 
 pub mod align;

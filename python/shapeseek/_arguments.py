@@ -25,6 +25,8 @@ def number(name: str, value: object, least: float, most: float) -> float:
 
 def flag(name: str, value: object) -> bool:
     """Text such as "no" would count as true, and `None` as false."""
+    if isinstance(value, bool):
+        return value
     if not isinstance(value, Integral | np.bool_) or value not in (True, False):
         raise ShapeError(f"{name} must be True or False, not {value!r}")
     return bool(value)

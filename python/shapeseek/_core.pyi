@@ -1,5 +1,5 @@
 from collections.abc import Callable, Sequence
-from typing import TypeAlias, TypedDict, final, type_check_only
+from typing import Any, TypeAlias, TypedDict, final, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,9 @@ _Freedom: TypeAlias = tuple[bool, bool, bool]
 _Running: TypeAlias = tuple[int, Callable[[int], object] | None]
 
 __all__ = [
+    "CLEAR_BORDER",
     "VERSION",
+    "Cells",
     "Described",
     "Engine",
     "assignment",
@@ -24,6 +26,7 @@ __all__ = [
     "attitudes",
     "best_window",
     "check_outline",
+    "clear_backdrop",
     "closest_points",
     "crc32",
     "depths_inside",
@@ -37,7 +40,9 @@ __all__ = [
     "leading_eigenvector",
     "local_features",
     "local_similarities",
+    "numbers",
     "overlay_evidence",
+    "parse_json",
     "partial_engine",
     "point_descriptors",
     "seed_misses",
@@ -50,7 +55,10 @@ __all__ = [
     "smith_waterman_engine",
     "smith_waterman_tables",
     "spectral_engine",
-    "trace_region",
+    "trace_mask",
+    "trace_pngs",
+    "trace_regions",
+    "trace_silhouette",
     "turning_features",
     "whole_engine",
     "whole_view",
@@ -92,14 +100,42 @@ class Described:
         screen: bool = False,
     ) -> None: ...
 
-def check_outline(points: _Points, closed: bool) -> None: ...
-def find_regions(
-    pixels: NDArray[np.uint8 | np.uint32],
-) -> tuple[NDArray[np.uintp], NDArray[np.uintp]]: ...
-def trace_region(pixels: NDArray[np.uint8 | np.uint32], start: int) -> _Points: ...
 def simd_level() -> str: ...
 def simd_levels() -> list[str]: ...
 def set_simd_level(name: str) -> bool: ...
+
+# Reading
+_Wanted: TypeAlias = tuple[float, int, int | None]
+_Outlines: TypeAlias = list[tuple[int, _Points]]
+_Traced: TypeAlias = tuple[_Outlines, int]
+
+CLEAR_BORDER: float
+
+@final
+class Cells:
+    def __new__(cls, text: str, delimiter: str, after: int) -> Cells: ...
+    @staticmethod
+    def of_rows(rows: Sequence[Sequence[str]]) -> Cells: ...
+    def __len__(self) -> int: ...
+    @property
+    def unclosed(self) -> int | None: ...
+    def lines(self) -> NDArray[np.int64]: ...
+    def row(self, row: int) -> list[str]: ...
+    def odd_rows(self, width: int) -> list[int]: ...
+    def remove(self, rows: Sequence[int]) -> None: ...
+    def texts(self, columns: tuple[int, int], start: int, stop: int) -> list[str]: ...
+    def numbers(self, columns: tuple[int, int], decimal: str) -> _Points: ...
+    def coded(self, column: int) -> tuple[NDArray[np.uint32], list[str]]: ...
+
+def check_outline(points: _Points, closed: bool | None) -> bool: ...
+def numbers(text: str, per_line: int | None) -> NDArray[np.float64]: ...
+def parse_json(text: str, arrays: dict[str, Any]) -> Any: ...
+def clear_backdrop(mask: NDArray[np.uint8]) -> int | None: ...
+def find_regions(labels: NDArray[np.uint32]) -> tuple[NDArray[np.uintp], NDArray[np.uintp]]: ...
+def trace_regions(labels: NDArray[np.uint32], starts: Sequence[int]) -> _Outlines: ...
+def trace_mask(mask: NDArray[np.uint8], wanted: _Wanted) -> _Traced: ...
+def trace_silhouette(pixels: NDArray[np.uint8], wanted: _Wanted) -> _Traced | None: ...
+def trace_pngs(files: Sequence[bytes], wanted: _Wanted) -> list[_Traced | None]: ...
 
 # The index
 def attitudes(shapes: Sequence[Shape], running: _Running) -> _Floats: ...

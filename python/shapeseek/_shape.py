@@ -18,9 +18,6 @@ if TYPE_CHECKING:
 
 MAX_POINTS = 10_000_000
 
-# Ends further apart than this many of the longest step were not meant to be joined.
-OPEN_GAP = 10.0
-
 
 class Shape:
     """A closed outline or an open curve.
@@ -78,11 +75,11 @@ class Shape:
             raise ShapeError(f'axes must be "xy" or "yx", not {axes!r}')
         try:
             xy = _as_rows(points, axes)
-            closed = _ends_meet(xy) if closed is None else flag("closed", closed)
+            closed = None if closed is None else flag("closed", closed)
             y_down = None if y_down is None else flag("y_down", y_down)
             if not (meta is None or hasattr(meta, "keys")):
                 raise ValueError(f"meta must be a dict, not {meta!r}")
-            _core.check_outline(xy, closed)
+            closed = _core.check_outline(xy, closed)
         except ValueError as error:
             raise ShapeError(f"{'shape' if id is None else id}: {error}") from None
         if axes == "yx" and y_down is None:
@@ -97,7 +94,7 @@ class Shape:
         meta: Mapping[str, Any] | None,
         y_down: bool | None,
     ) -> None:
-        points.flags.writeable = False
+        points.setflags(write=False)
         fill = object.__setattr__
         fill(self, "points", points)
         fill(self, "closed", closed)
@@ -148,6 +145,24 @@ class Shape:
 
 def _as_rows(points: ArrayLike, axes: str) -> NDArray[np.float64]:
     """A private float64 copy of `points`, as rows of x, y."""
+    rows = points if type(points) is np.ndarray and points.dtype.kind in "fiu" else _numbers(points)
+    if rows.size == 0:
+        raise ValueError("there are no points")
+    if rows.ndim == 3 and rows.shape[1] == 1:
+        rows = rows[:, 0]
+    if rows.shape[1:] != (2,):
+        hint = ""
+        if rows.ndim == 2:
+            hint = ": transpose it" if len(rows) == 2 else ": keep the two columns that are x and y"
+        if rows.ndim > 1 and min(rows.shape[:2]) > 3:
+            hint = ": use read for a mask or an image"
+        raise ValueError(f"points must be rows of x, y, but the array is {np.shape(points)}{hint}")
+    if len(rows) > MAX_POINTS:
+        raise ValueError(f"{len(rows):,} points is over the limit of {MAX_POINTS:,} an outline")
+    return (rows[:, ::-1] if axes == "yx" else rows).astype(np.float64, "C")
+
+
+def _numbers(points: ArrayLike) -> NDArray[np.float64]:
     if isinstance(points, str | os.PathLike):
         raise ValueError("this takes points; use read for a file")
     if isinstance(points, Shape):
@@ -158,26 +173,6 @@ def _as_rows(points: ArrayLike, axes: str) -> NDArray[np.float64]:
         given = np.asarray(points)
         if given.dtype.kind in "bc":
             raise ValueError(f"they are {given.dtype}; use read for a mask")
-        rows = given.astype(np.float64, copy=False)
-    except (TypeError, ValueError) as error:
+        return given.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"points must be pairs of real numbers ({error})") from None
-    if rows.size == 0:
-        raise ValueError("there are no points")
-    if rows.ndim == 3 and rows.shape[1] == 1:
-        rows = rows[:, 0]
-    if rows.ndim != 2 or rows.shape[1] != 2:
-        hint = ""
-        if rows.ndim == 2:
-            hint = ": transpose it" if len(rows) == 2 else ": keep the two columns that are x and y"
-        if rows.ndim > 1 and min(rows.shape[:2]) > 3:
-            hint = ": use read for a mask or an image"
-        raise ValueError(f"points must be rows of x, y, but the array is {given.shape}{hint}")
-    if len(rows) > MAX_POINTS:
-        raise ValueError(f"{len(rows):,} points is over the limit of {MAX_POINTS:,} an outline")
-    return np.array(rows[:, ::-1] if axes == "yx" else rows, order="C")
-
-
-def _ends_meet(points: NDArray[np.float64]) -> bool:
-    with np.errstate(all="ignore"):  # NaN and overflow are reported by the check that follows
-        longest = np.hypot(*np.diff(points, axis=0).T).max(initial=0.0)
-        return not np.hypot(*(points[-1] - points[0])) > OPEN_GAP * longest

@@ -4,6 +4,9 @@ use std::fmt;
 
 use super::{Outline, Point, edges, signed_area};
 
+/// Ends further apart than this many of the longest step were not meant to be joined.
+const OPEN_GAP: f64 = 10.0;
+
 /// An outline thinner than this, relative to its size, is a line with rounding errors.
 const FLAT: f64 = 1e-6;
 
@@ -43,12 +46,23 @@ impl fmt::Display for Fault {
     }
 }
 
+/// Whether bare points are meant as a closed outline.
+pub fn ends_meet(points: &[Point]) -> bool {
+    let longest = edges(points, false)
+        .map(|(a, b)| b - a)
+        .fold(Point::default(), |a, b| if b.dot(b) > a.dot(a) { b } else { a });
+    let gap = points.last().map_or(Point::default(), |&last| last - points[0]);
+    gap.x.hypot(gap.y) <= OPEN_GAP * longest.x.hypot(longest.y)
+}
+
 pub fn check(points: &[Point], closed: bool) -> Result<(), Fault> {
     if let Some(row) = points.iter().position(|p| !(p.x.is_finite() && p.y.is_finite())) {
         return Err(Fault::NotFinite { row });
     }
-    let reach = |(a, b): (Point, Point)| (a.x - b.x).abs().max((a.y - b.y).abs());
-    match edges(points, false).map(reach).fold(0.0, f64::max) {
+    // Nothing is NaN from here on, so a bare comparison does for `f64::max`, at half its cost.
+    let larger = |a: f64, b: f64| if b > a { b } else { a };
+    let reach = |(a, b): (Point, Point)| larger((a.x - b.x).abs(), (a.y - b.y).abs());
+    match edges(points, false).map(reach).fold(0.0, larger) {
         0.0 => return Err(Fault::OnePoint),
         1e-150..1e150 => {}
         _ => return Err(Fault::OutOfRange),

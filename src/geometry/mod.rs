@@ -15,11 +15,10 @@ mod refine;
 mod samples;
 mod smoothing;
 mod start;
-mod trace;
 mod untangle;
 
 pub use bridges::Narrow;
-pub use check::{Fault, check};
+pub use check::{Fault, check, ends_meet};
 pub use closest::{Closest, Foot};
 pub use inner::InnerPaths;
 pub use key_points::key_points;
@@ -31,4 +30,3 @@ pub use rays::nearest_crossings;
 pub use refine::Step;
 pub use samples::Samples;
 pub use smoothing::Gaussian;
-pub use trace::{Picture, Region};

@@ -7,10 +7,13 @@ use pyo3::prelude::*;
 use super::convert::to_points;
 use crate::{geometry, lanes};
 
+/// Gives whether the outline is closed, which the points decide if `closed` does not.
 #[pyfunction]
-pub fn check_outline(points: PyReadonlyArray2<f64>, closed: bool) -> PyResult<()> {
-    geometry::check(&to_points(&points)?, closed)
-        .map_err(|fault| PyValueError::new_err(fault.to_string()))
+pub fn check_outline(points: PyReadonlyArray2<f64>, closed: Option<bool>) -> PyResult<bool> {
+    let points = to_points(&points)?;
+    let closed = closed.unwrap_or_else(|| geometry::ends_meet(&points));
+    geometry::check(&points, closed).map_err(|fault| PyValueError::new_err(fault.to_string()))?;
+    Ok(closed)
 }
 
 #[pyfunction]

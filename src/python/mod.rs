@@ -7,11 +7,13 @@ mod catalogue;
 mod convert;
 mod engine;
 mod join;
+mod json;
 mod partial;
 mod pointwise;
 mod running;
 mod smith_waterman;
 mod spectral;
+mod text;
 mod trace;
 mod whole;
 
@@ -30,6 +32,8 @@ mod core_module {
     #[pymodule_export]
     use super::join::{depths_inside, diagonal_runs, join_clearance, join_engine, join_girth};
     #[pymodule_export]
+    use super::json::parse_json;
+    #[pymodule_export]
     use super::partial::{
         best_window, closest_points, overlay_evidence, partial_engine, turning_features,
     };
@@ -42,10 +46,16 @@ mod core_module {
     #[pymodule_export]
     use super::spectral::{assignment, leading_eigenvector, spectral_engine};
     #[pymodule_export]
-    use super::trace::{find_regions, trace_region};
+    use super::text::{Cells, numbers};
+    #[pymodule_export]
+    use super::trace::{
+        clear_backdrop, find_regions, trace_mask, trace_pngs, trace_regions, trace_silhouette,
+    };
     #[pymodule_export]
     use super::whole::{signatures, whole_engine, whole_view};
 
+    #[pymodule_export]
+    const CLEAR_BORDER: f64 = crate::read::CLEAR_BORDER;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -37,3 +37,8 @@ impl Running {
         })
     }
 }
+
+/// Raises what a signal handler raises, such as Ctrl-C. For a job that needs no [`Running`].
+pub fn signals() -> PyResult<()> {
+    Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()))
+}

@@ -1,49 +1,114 @@
-//! Tracing masks and label images.
+//! Tracing masks, label images and plain pictures.
 
-use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2, PyUntypedArrayMethods};
+use ndarray::Dimension;
+use numpy::{
+    Element, IntoPyArray, PyArray1, PyArray2, PyReadonlyArray, PyReadonlyArray2, PyReadonlyArray3,
+    PyUntypedArrayMethods,
+};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use super::convert::from_points;
-use crate::geometry::Picture;
+use super::running::signals;
+use crate::geometry::Point;
+use crate::read::{self, Picture, Silhouette, Traced, Wanted};
 
 type Counts<'py> = Bound<'py, PyArray1<usize>>;
-
-#[derive(FromPyObject)]
-pub enum Pixels<'py> {
-    Mask(PyReadonlyArray2<'py, u8>),
-    Labels(PyReadonlyArray2<'py, u32>),
-}
+type Outlines<'py> = Vec<(usize, Bound<'py, PyArray2<f64>>)>;
 
 #[pyfunction]
-pub fn find_regions<'py>(py: Python<'py>, pixels: Pixels) -> PyResult<(Counts<'py>, Counts<'py>)> {
-    let regions = match &pixels {
-        Pixels::Mask(array) => picture(array).map(|picture| py.detach(|| picture.regions())),
-        Pixels::Labels(array) => picture(array).map(|picture| py.detach(|| picture.regions())),
-    }?;
+pub fn clear_backdrop(mask: PyReadonlyArray2<u8>) -> PyResult<Option<u8>> {
+    Ok(read::clear_backdrop(rows(&mask)?, mask.shape()[1]))
+}
+
+/// The first pixel and the area of each region.
+#[pyfunction]
+pub fn find_regions<'py>(
+    py: Python<'py>,
+    labels: PyReadonlyArray2<u32>,
+) -> PyResult<(Counts<'py>, Counts<'py>)> {
+    let picture = picture(&labels)?;
+    let regions = py.detach(|| picture.regions(signals))?;
     let (starts, areas): (Vec<_>, Vec<_>) = regions.iter().map(|r| (r.start, r.area)).unzip();
     Ok((starts.into_pyarray(py), areas.into_pyarray(py)))
 }
 
 #[pyfunction]
-pub fn trace_region<'py>(
+pub fn trace_regions<'py>(
     py: Python<'py>,
-    pixels: Pixels,
-    start: usize,
-) -> PyResult<Bound<'py, PyArray2<f64>>> {
-    let points = match &pixels {
-        Pixels::Mask(array) => picture(array)?.outline(start),
-        Pixels::Labels(array) => picture(array)?.outline(start),
-    };
-    let points = points.ok_or_else(|| PyValueError::new_err("no region starts at this pixel"))?;
-    Ok(from_points(py, &points))
+    labels: PyReadonlyArray2<u32>,
+    starts: Vec<usize>,
+) -> PyResult<Outlines<'py>> {
+    let picture = picture(&labels)?;
+    wrapped(py, py.detach(|| picture.outlines(starts.into_iter(), signals))?)
+}
+
+#[pyfunction]
+pub fn trace_mask(py: Python<'_>, mask: PyReadonlyArray2<u8>, wanted: Wanted) -> PyResult<Traced> {
+    let picture = picture(&mask)?;
+    py.detach(|| picture.trace(picture.regions(signals)?, wanted, signals))
+}
+
+#[pyfunction]
+pub fn trace_silhouette(
+    py: Python<'_>,
+    pixels: PyReadonlyArray3<u8>,
+    wanted: Wanted,
+) -> PyResult<Option<Traced>> {
+    let (bytes, width, channels) = (rows(&pixels)?, pixels.shape()[1], pixels.shape()[2]);
+    py.detach(|| traced(Silhouette::of_pixels(bytes, width, channels), wanted))
+}
+
+/// Takes many files at once, so that threads seldom wait for the GIL.
+#[pyfunction]
+pub fn trace_pngs(
+    py: Python<'_>,
+    files: Vec<PyBackedBytes>,
+    wanted: Wanted,
+) -> PyResult<Vec<Option<Traced>>> {
+    py.detach(|| files.iter().map(|file| traced(Silhouette::of_png(file), wanted)).collect())
+}
+
+fn traced(found: Option<Silhouette>, wanted: Wanted) -> PyResult<Option<Traced>> {
+    found.map_or(Ok(None), |silhouette| silhouette.trace(wanted, signals))
+}
+
+fn rows<'a, T: Element, D: Dimension>(array: &'a PyReadonlyArray<T, D>) -> PyResult<&'a [T]> {
+    let pixels = array.as_slice().ok().filter(|all| array.is_c_contiguous() && !all.is_empty());
+    pixels.ok_or_else(|| PyValueError::new_err("pixels must be whole rows, one after another"))
 }
 
 fn picture<'a, T>(array: &'a PyReadonlyArray2<T>) -> PyResult<Picture<'a, T>>
 where
     T: Element + Copy + Default + Eq,
 {
-    let rows = array.as_slice().ok().filter(|_| array.is_c_contiguous());
-    rows.and_then(|pixels| Picture::new(pixels, array.shape()[1]))
-        .ok_or_else(|| PyValueError::new_err("pixels must be whole rows, one after another"))
+    Ok(Picture::new(rows(array)?, array.shape()[1]).expect("an array has whole rows"))
+}
+
+fn wrapped(py: Python<'_>, outlines: Vec<(usize, Vec<Point>)>) -> PyResult<Outlines<'_>> {
+    let wrap = |(start, points): (usize, Vec<Point>)| {
+        py.check_signals().map(|()| (start, from_points(py, &points)))
+    };
+    outlines.into_iter().map(wrap).collect()
+}
+
+/// From a tuple of (share, pixels, most).
+impl FromPyObject<'_, '_> for Wanted {
+    type Error = PyErr;
+
+    fn extract(wanted: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let (share, pixels, most) = wanted.extract()?;
+        Ok(Self { share, pixels, most })
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Traced {
+    type Target = pyo3::types::PyTuple;
+    type Output = Bound<'py, Self::Target>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        (wrapped(py, self.outlines)?, self.left_out).into_pyobject(py)
+    }
 }

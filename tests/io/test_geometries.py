@@ -143,7 +143,7 @@ def test_a_wkt_file_has_a_geometry_to_a_line_or_over_several(tmp_path):
         ('{"type": "Polygon", "coordinates": [[[0, 0], [1], [1, 1]]]}', "not pairs of numbers"),
         ('{"type": "Polygon", "coordinates": [[[0, 0], [1, null], [1, 1]]]}', "not finite"),
         ('{"kind": "Polygon"}', "not GeoJSON"),
-        ("[" * 100_000, "damaged"),
+        ("[" * 100_000, "line 1: .*nested over"),
     ],
     ids=lambda text: text[:30],
 )

@@ -46,7 +46,7 @@ def test_the_outline_runs_between_pixels():
 def test_regions_are_those_of_scipy(mask):
     labels, count = ndimage.label(mask, np.ones((3, 3)))
     filled = [ndimage.binary_fill_holes(labels == i + 1).sum() for i in range(count)]
-    assert _core.find_regions(mask.view(np.uint8))[1].tolist() == filled
+    assert _core.find_regions(mask.astype(np.uint32))[1].tolist() == filled
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from outlines import F_MASK, lines, put
 from PIL import Image
 
 import shapeseek as ss
-from shapeseek.io import read_one
+from shapeseek.io import _collect, read_one
 
 XY = "x,y\n" + lines(F)
 ARC = polar(np.ones(200))[:100]
@@ -123,6 +123,35 @@ def test_loops_and_pipes_do_not_hang_and_a_broken_link_is_damage(tmp_path):
     (tmp_path / "gone.csv").symlink_to(tmp_path / "nowhere")
     with pytest.raises(ss.ShapeError, match=r"gone\.csv: it cannot be read"):
         ss.read(tmp_path)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links")
+@pytest.mark.parametrize("pattern", ["**", "**/*", "**/*.csv", "**/**/?.csv"])
+def test_a_deep_glob_follows_links_but_not_loops(tmp_path, monkeypatch, pattern):
+    put(tmp_path / "here/a.csv", XY)
+    put(tmp_path / "there/b.csv", XY)
+    (tmp_path / "here/link").symlink_to(tmp_path / "there")
+    for name in ("loop", "another"):
+        (tmp_path / "here" / name).symlink_to(tmp_path / "here")
+    monkeypatch.chdir(tmp_path / "here")
+    assert ids(ss.read(pattern)) == ["a.csv", "link/b.csv"]
+
+
+@pytest.mark.parametrize("held", [1, 10**6])
+def test_spooled_shapes_are_those_of_read(tmp_path, monkeypatch, held):
+    monkeypatch.setattr(_collect, "SPOOLED_BYTES", held)
+    Image.fromarray(F_MASK).save(tmp_path / "a.png")
+    for name in ("b.csv", "c.csv"):
+        put(tmp_path / name, "id,x,y,kind\n" + lines(F, "s,{x},{y},k") + lines(ARC, "t,{x},{y},"))
+    source = [tmp_path, F, ss.Shape(F, id="mine", meta={"no pickle": lambda: 0})]
+    names, shapes = _collect.spooled(source)
+    wanted = ss.read(source, numbered=False)
+    assert (
+        names == ids(wanted) == ["a.png", "b.csv:s", "b.csv:t", "c.csv:s", "c.csv:t", None, "mine"]
+    )
+    for a, b in zip(shapes, wanted, strict=True):
+        assert (a.id, a.closed, a.y_down, a.meta) == (b.id, b.closed, b.y_down, b.meta)
+        assert np.array_equal(a.points, b.points)
 
 
 def test_nothing_to_read_is_an_error(tmp_path):

@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _core
 from .._errors import ShapeError
 from ._record import Backdrop
 
-# A value with this share of the border, and most corners, is the backdrop without more ado.
-CLEAR_BORDER = 0.85
 # When nothing else decides, this share of the border does, and short of it dark is the backdrop.
 # Lower favours objects that run off the picture; higher, masks cropped to their bounding box.
 MOST_BORDER = 0.62
@@ -95,13 +94,11 @@ def _separated(pixels: NDArray[Any], backdrop: Backdrop | None) -> Foreground:
 
 def choose_side(light: NDArray[np.bool_]) -> Foreground:
     """Decide whether the light or the dark pixels of a two-tone picture are the object."""
-    edge = border(light)
-    share = np.count_nonzero(edge) / len(edge)
+    backdrop = _core.clear_backdrop(np.ascontiguousarray(light).view(np.uint8))
+    if backdrop is not None:
+        return Foreground(~light if backdrop else light)
+    share = border(light).mean()
     corners = sum(bool(light[row, column]) for row in (0, -1) for column in (0, -1))
-    if share >= CLEAR_BORDER and corners >= 3:
-        return Foreground(~light)
-    if share <= 1 - CLEAR_BORDER and corners <= 1:
-        return Foreground(light)
 
     # An object that fills the picture is still one piece, and cuts the backdrop into several.
     # Many objects, some of them on the border, differ from that in having islands among them.
@@ -195,7 +192,7 @@ def _border_colour(pixels: NDArray[Any]) -> tuple[NDArray[np.float64], str | Non
     edge = border(pixels)
     colour = _median(edge)
     span = float(pixels.max()) - float(pixels.min())
-    if np.mean(_distance(edge[None], colour) <= FAINT * span) >= CLEAR_BORDER:
+    if np.mean(_distance(edge[None], colour) <= FAINT * span) >= _core.CLEAR_BORDER:
         return colour, None
     # The object takes up much of the border. If one colour has all the corners, start from that.
     corners = pixels[[0, 0, -1, -1], [0, -1, 0, -1]]

@@ -1,6 +1,7 @@
 """Longitude and latitude as metres on a flat map of the neighbourhood."""
 
 from collections.abc import Sequence
+from math import atan2, cos, hypot, sin
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ def in_range(points: Points) -> bool:
 def is_cut(outlines: Sequence[Points]) -> bool:
     """Whether a figure stops at the antimeridian on both sides, as only one in degrees would."""
     lon = np.concatenate(outlines)[:, 0]
-    return bool(abs(lon.min() + 180) <= ON_SEAM and abs(lon.max() - 180) <= ON_SEAM)
+    return bool(len(lon) and abs(lon.min() + 180) <= ON_SEAM and abs(lon.max() - 180) <= ON_SEAM)
 
 
 def project(degrees: Points) -> Points:
@@ -37,15 +38,18 @@ def project(degrees: Points) -> Points:
         raise ShapeError("its coordinates are not longitude and latitude; pass lonlat=False")
     if len(degrees) < 2:
         return degrees
-    lon, lat = np.radians(_in_short_edges(degrees)).T
-    unit = np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
+    radians = np.radians(_in_short_edges(degrees).T, order="C")
+    (cos_lon, cos_lat), (sin_lon, sin_lat) = np.cos(radians), np.sin(radians)
+    unit = np.array([cos_lat * cos_lon, cos_lat * sin_lon, sin_lat])
+    before, after = unit[:, :-1], unit[:, 1:]
     # Weighted by length, so that the density of the points does not move the centre.
-    x, y, z = np.linalg.norm(np.diff(unit, axis=0), axis=1) @ (unit[1:] + unit[:-1])
-    lon0, lat0 = np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))
-    up = np.array([np.cos(lat0) * np.cos(lon0), np.cos(lat0) * np.sin(lon0), np.sin(lat0)])
-    east = np.array([-np.sin(lon0), np.cos(lon0), 0])
-    stretch = EARTH_RADIUS * np.sqrt(2 / (1 + unit @ up))
-    return np.asarray(stretch[:, None] * (unit @ np.array([east, np.cross(up, east)]).T))
+    x, y, z = ((after + before) @ np.sqrt(np.square(after - before).sum(axis=0))).tolist()
+    lon0, lat0 = atan2(y, x), atan2(z, hypot(x, y))
+    east = -sin(lon0), cos(lon0), 0
+    north = -sin(lat0) * cos(lon0), -sin(lat0) * sin(lon0), cos(lat0)
+    up = cos(lat0) * cos(lon0), cos(lat0) * sin(lon0), sin(lat0)
+    local = np.array([east, north, up]) @ unit
+    return np.asarray((local[:2] * (EARTH_RADIUS * np.sqrt(2 / (1 + local[2])))).T)
 
 
 def rejoin(rings: Sequence[Points]) -> list[Points]:
@@ -78,6 +82,8 @@ def rejoin(rings: Sequence[Points]) -> list[Points]:
 
 def _stretches(ring: Points) -> list[Points]:
     """The parts of a ring between its edges along the antimeridian, anticlockwise."""
+    if not (np.abs(ring[:, 0]) >= 180 - ON_SEAM).any():
+        return []
     ring = ring if signed_area(ring) > 0 else ring[::-1]
     on_seam = np.abs(np.abs(ring[:, 0]) - 180) <= ON_SEAM
     ends = np.flatnonzero(on_seam & np.roll(on_seam, -1)) + 1
@@ -89,6 +95,8 @@ def _stretches(ring: Points) -> list[Points]:
 
 def _in_short_edges(degrees: Points) -> Points:
     """The same path with longitude unwrapped, so that each edge goes the short way round."""
+    if np.abs(degrees[1:] - degrees[:-1]).max() < LONGEST_EDGE / 2:
+        return degrees
     lon, lat = np.unwrap(degrees[:, 0], period=360), degrees[:, 1]
     pieces = np.ceil(np.hypot(np.diff(lon), np.diff(lat)) / LONGEST_EDGE).clip(1)
     corners = np.r_[0, np.cumsum(pieces)]

@@ -6,55 +6,60 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .._shape import Shape
+from ._shapes import Shapes
 
 
-class Found(NamedTuple):
-    """A shape whose id is not settled, with what could go into it."""
+class Origin(NamedTuple):
+    """What could go into a shape's id."""
 
-    shape: Shape
     file: str | None = None  # the path below the sources' common folder
     own: str | None = None  # the format's id
     label: str | None = None  # the value in a label image
-    guessed_open: bool = False
+    given: str | None = None  # the id of a `Shape` that the user made
 
 
-def settle(found: Sequence[Found]) -> list[Shape]:
-    """The shapes under ids that do not repeat. An id that the user gave is never changed."""
-    ids = [_plain(item) for item in found]
-    origins: dict[str | None, set[str | None]] = {}
-    for id, item in zip(ids, found, strict=True):
-        origins.setdefault(id, set()).add(item.file)
-    for i, item in enumerate(found):
-        if item.file and item.own and len(origins[ids[i]]) > 1:
-            ids[i] = f"{item.file}:{ids[i]}"
+def settle(origins: Sequence[Origin]) -> list[str | None]:
+    """Ids that do not repeat. One that the user gave is never changed."""
+    ids = list(map(_plain, origins))
+    if len(set(ids)) == len(ids):
+        return ids
+    last_file = {id: origin.file for id, origin in zip(ids, origins, strict=True)}
+    shared = {id for id, origin in zip(ids, origins, strict=True) if origin.file != last_file[id]}
+    for i, origin in enumerate(origins):
+        if origin.file and origin.own and ids[i] in shared:
+            ids[i] = f"{origin.file}:{ids[i]}"
 
     uses = Counter(ids)
     serial: Counter[str] = Counter()
-    shapes = []
-    for id, (shape, *_) in zip(ids, found, strict=True):
-        if shape.id is None and id is not None:
-            name = id
-            while uses[id] > 1 and name in uses:
+    for i, (id, origin) in enumerate(zip(ids, origins, strict=True)):
+        if origin.given is None and id is not None:
+            while uses[id] > 1 and ids[i] in uses:
                 serial[id] += 1
-                name = f"{id}#{serial[id]}"
-            shape = shape.renamed(name)
-        shapes.append(shape)
-    return shapes
+                ids[i] = f"{id}#{serial[id]}"
+    return ids
 
 
-def number(shapes: list[Shape]) -> None:
+def named(shape: Shape, id: str | None) -> Shape:
+    """The shape under its settled id. Only one that `read` made gets another, so none is copied."""
+    object.__setattr__(shape, "id", id)
+    return shape
+
+
+def number(shapes: Shapes) -> None:
     """Give "0", "1", ... to the shapes that have no id, leaving out numbers already in use."""
     ids = [shape.id for shape in shapes]
     if None in ids:
         taken = set(ids)
         free = (id for id in map(str, itertools.count()) if id not in taken)
-        for i, id in enumerate(ids):
-            if id is None:
-                shapes[i] = shapes[i].renamed(next(free))
+        guessed = set(shapes.guessed_open)
+        places = [i for i, shape in enumerate(shapes) if shape in guessed]
+        shapes[:] = (shape.renamed(next(free)) if shape.id is None else shape for shape in shapes)
+        shapes.guessed_open = [shapes[i] for i in places]
 
 
-def _plain(item: Found) -> str | None:
-    if item.shape.id is not None:
-        return item.shape.id
-    pieces = (item.own or item.file, item.label)
-    return "#".join(piece for piece in pieces if piece is not None) or None
+def _plain(origin: Origin) -> str | None:
+    file, own, label, given = origin
+    if given is not None:
+        return given
+    name = own or file
+    return f"{name}#{label}" if name and label else name or label

@@ -1,6 +1,6 @@
 """From pixels to outlines."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,13 +8,16 @@ from numpy.typing import NDArray
 from .. import _core
 from .._errors import ShapeError
 from ._foreground import backdrop_colour, border, foreground, is_grey
-from ._limits import check_pixels
+from ._limits import MAX_PIXELS, check_pixels
 from ._record import COMPARABLE, Aside, Options, Part
 from ._stroke import centre_line
 
 # A piece is a speck if it is this small, in pixels, and under this share of the largest object.
 SPECK_PIXELS = 9
 SPECK_SHARE = 0.01
+
+# Outlines, each after the first pixel of its region, and how many regions were left out.
+Traced: TypeAlias = tuple[list[tuple[int, NDArray[np.float64]]], int]
 
 
 def picture_parts(pixels: NDArray[Any], options: Options) -> list[Part | Aside]:
@@ -26,6 +29,10 @@ def picture_parts(pixels: NDArray[Any], options: Options) -> list[Part | Aside]:
         pixels = pixels.view(np.uint8)
     if options.objects == "labels":
         return list(_label_parts(pixels, options))
+    if pixels.dtype == np.uint8 and may_be_plain(options):
+        layers = np.ascontiguousarray(np.atleast_3d(pixels))
+        if traced := _core.trace_silhouette(layers, wanted(options)):
+            return traced_parts(traced, options)
     mask, doubt = foreground(pixels, options.backdrop)
     return mask_parts(mask, options, doubt=doubt)
 
@@ -38,37 +45,37 @@ def mask_parts(
     doubt: str | None = None,
 ) -> list[Part | Aside]:
     """The true regions of a mask whose first pixel is at `origin`."""
-    pixels = np.ascontiguousarray(mask).view(np.uint8)
-    starts, areas = _core.find_regions(pixels)
-    if not len(areas):
+    if not mask.size:
         return []
-    aside = []
-    if options.objects != "largest":
-        wanted = (areas > SPECK_PIXELS) | (areas >= SPECK_SHARE * areas.max())
-        starts = starts[wanted]
-        if specks := len(areas) - len(starts):
-            aside.append(Aside(f"{specks} specks of up to {SPECK_PIXELS} pixels"))
-    elif len(areas) > 1:
-        # The runner-up is traced only if it is large enough to be warned of.
-        best = np.argsort(-areas.astype(np.int64), kind="stable")[:2]
-        starts = starts[best[areas[best] >= COMPARABLE * areas[best[0]]]]
-    outlines = _outlines(pixels, starts, options)
-    if origin is not None:
-        outlines = [points + origin for points in outlines]
-    return [
-        *(Part(points, options.closed is not False, doubt=doubt) for points in outlines),
-        *aside,
-    ]
-
-
-def _outlines(
-    pixels: NDArray[Any], starts: NDArray[np.uintp], options: Options
-) -> list[NDArray[np.float64]]:
-    outlines = [_core.trace_region(pixels, start) for start in starts.tolist()]
+    pixels = np.ascontiguousarray(mask).view(np.uint8)
+    outlines, left_out = _core.trace_mask(pixels, wanted(options))
     if options.closed is False:
-        pairs = zip(outlines, starts.tolist(), strict=True)
-        return [centre_line(pixels, start, outline) for outline, start in pairs]
-    return outlines
+        outlines = [(start, centre_line(pixels, start, points)) for start, points in outlines]
+    if origin is not None:
+        outlines = [(start, points + origin) for start, points in outlines]
+    return traced_parts((outlines, left_out), options, doubt)
+
+
+def may_be_plain(options: Options) -> bool:
+    """Whether the options leave it to the core to find the objects of a plain silhouette."""
+    return options.objects != "labels" and options.backdrop is None and options.closed is not False
+
+
+def wanted(options: Options) -> tuple[float, int, int | None]:
+    """Which regions to trace: from what share of the largest or what size, and how many at most."""
+    if options.objects == "largest":  # the runner-up too, if it is large enough to be warned of
+        return COMPARABLE, MAX_PIXELS, 2
+    return SPECK_SHARE, SPECK_PIXELS, None
+
+
+def traced_parts(traced: Traced, options: Options, doubt: str | None = None) -> list[Part | Aside]:
+    """What the core has traced, as the parts of a record."""
+    outlines, left_out = traced
+    closed = options.closed is not False
+    parts: list[Part | Aside] = [Part(points, closed, doubt=doubt) for _, points in outlines]
+    if left_out and options.objects != "largest":
+        parts.append(Aside(f"{left_out} specks of up to {SPECK_PIXELS} pixels"))
+    return parts
 
 
 def _label_parts(pixels: NDArray[Any], options: Options) -> list[Part]:
@@ -89,8 +96,10 @@ def _label_parts(pixels: NDArray[Any], options: Options) -> list[Part]:
     split = np.r_[same & (areas[1:] >= COMPARABLE * areas[:-1]), False]
 
     parts = []
-    outlines = _outlines(codes, starts[first], options)
-    for points, value, is_split in zip(outlines, values[first].tolist(), split[first], strict=True):
+    outlines = _core.trace_regions(codes, starts[first].tolist())
+    found = zip(outlines, values[first].tolist(), split[first].tolist(), strict=True)
+    for (start, outline), value, is_split in found:
+        points = centre_line(codes, start, outline) if options.closed is False else outline
         label = f"{value:06x}" if pixels.ndim == 3 else value
         doubt = "a label is in several pieces, and the largest was taken" if is_split else None
         parts.append(Part(points, options.closed is not False, str(label), {"label": label}, doubt))

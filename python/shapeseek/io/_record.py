@@ -1,7 +1,8 @@
 """The terms on which `read` and the formats talk: options go in, records come out."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from numpy.typing import ArrayLike
@@ -73,8 +74,7 @@ class Aside(NamedTuple):
     what: str
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     """A feature, an annotation, an ROI, a curve, an id in a table, or a whole picture.
 
     `parts` is a function so that one damaged record can be skipped without losing its file.
@@ -82,7 +82,7 @@ class Record:
 
     parts: Callable[[], Sequence[Part | Aside]]
     id: str | None = None
-    meta: Mapping[str, Any] = field(default_factory=dict)
+    meta: Mapping[str, Any] = MappingProxyType({})
     y_down: bool | None = None
     where: str | None = None  # its place in the file, for messages
     image: str | None = None  # the name of the picture that it annotates

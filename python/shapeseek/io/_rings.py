@@ -31,7 +31,7 @@ def signed_area(points: NDArray[Any]) -> float:
 
 def steps(points: NDArray[Any]) -> NDArray[np.float64]:
     """The distance from each point to the next."""
-    return np.asarray(np.hypot(*np.diff(points, axis=0).T))
+    return np.asarray(np.hypot(*(points[1:] - points[:-1]).T))
 
 
 def comes_back(points: NDArray[Any]) -> bool:

@@ -3,6 +3,10 @@
 import math
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
 from .._errors import ShapeError
 from ._record import BadLine
 
@@ -14,26 +18,29 @@ def read_text(path: Path) -> str:
     """The file's text, with "\\n" at the end of each line."""
     from charset_normalizer import from_bytes
 
-    # Any that decodes will do, in our order: the ranking is for prose, and misjudges a table.
-    fits = from_bytes(
-        path.read_bytes(), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    found = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
-    if found is None:
+    # The least sample: how much text looks like prose says nothing about a table.
+    text = from_bytes(
+        path.read_bytes(),
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
+    if text is None:
         raise ShapeError("it is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(found).replace("\r\n", "\n").replace("\r", "\n")
+    return str(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def number(text: str, line: int | None = None) -> float:
-    """A finite number, in a format where a comma can only be a decimal mark."""
+def numbers(text: str, line: int | None = None, *, pairs: bool = False) -> NDArray[np.float64]:
+    """The finite numbers that start at `line`, in a format where a comma is a decimal mark."""
     try:
-        value = float(text.replace(",", "."))
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        cause = f"{quoted(text)} is not a number"
-        raise ShapeError(cause) if line is None else BadLine(line, cause)
-    return value
+        return _core.numbers(text, 2 if pairs else None)
+    except ValueError as error:
+        below, word = error.args
+    row = text.split("\n")[below]
+    cause = f"{quoted(word)} is not a number" if word else f"{quoted(row)} is not an x and a y"
+    raise ShapeError(cause) if line is None else BadLine(line + below, cause)
 
 
 def quoted(text: str) -> str:

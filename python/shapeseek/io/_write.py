@@ -100,7 +100,7 @@ def _write_geojson(shapes: Sequence[Shape], file: TextIO) -> None:
             geometry = {"type": "Polygon", "coordinates": [[*points, points[0]]]}
         feature = {
             "type": "Feature",
-            "id": shape.id,
+            "id": _plain(shape.id),
             "closed": shape.closed,
             "y_down": shape.y_down,
             "properties": _plain(shape.meta),
@@ -117,7 +117,9 @@ def _plain(value: Any) -> Any:
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {_plain(str(key)): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
-    return value if value is None or isinstance(value, int | str) else str(value)
+    if value is None or isinstance(value, int):
+        return value
+    return str(value).encode(errors="backslashreplace").decode()  # a file name may not be Unicode

@@ -4,13 +4,15 @@ A format's ``records`` raises `NoOutlines` for a sound file that holds something
 `ShapeError` for a damaged one. Formats that share a suffix are told apart by their ``accepts``.
 """
 
-import json
 import os
 from collections.abc import Callable, Iterable
+from functools import cache
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
 
+from ... import _core
 from .._record import BadLine, NoOutlines, Options, Record
 from .._text import read_text
 
@@ -19,12 +21,26 @@ IMAGE_SUFFIXES = (
     *(".pbm", ".pgm", ".ppm", ".pnm"),
 )
 
+# Where GeoJSON, COCO and LabelMe keep their points, which are parsed straight into arrays.
+_FEATURE = {"geometry": {"coordinates": True}}
+_ANNOTATION = {"segmentation": True}
+_JSON_POINTS = {
+    "coordinates": True,
+    **_FEATURE,
+    "features": _FEATURE,
+    **_ANNOTATION,
+    "annotations": _ANNOTATION,
+    "shapes": {"points": True},
+}
+
 
 def _read_json(path: Path) -> Any:
+    text = read_text(path)
     try:
-        return json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise BadLine(error.lineno, f"it is not valid JSON ({error.msg})") from None
+        return _core.parse_json(text, _JSON_POINTS)
+    except ValueError as error:
+        line, cause = error.args
+        raise BadLine(line, f"it is not valid JSON ({cause})") from None
 
 
 class _Kind(NamedTuple):
@@ -66,9 +82,13 @@ def records(path: Path, options: Options) -> Iterable[Record]:
 
 def parse(content: Any, formats: tuple[str, ...], path: Path, options: Options) -> Iterable[Record]:
     """The records of `content` in the first of `formats` that accepts it."""
-    for name in formats:
-        module = import_module(f"{__name__}.{name}")
+    for module in map(_module, formats):
         if len(formats) == 1 or not hasattr(module, "accepts") or module.accepts(content):
             found: Iterable[Record] = module.records(content, path, options)
             return found
     raise NoOutlines("it is not GeoJSON, COCO or LabelMe")
+
+
+@cache
+def _module(name: str) -> ModuleType:
+    return import_module(f"{__name__}.{name}")

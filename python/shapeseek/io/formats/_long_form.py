@@ -1,7 +1,9 @@
 """Dividing the rows of a table among its shapes."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,8 +17,7 @@ from .._spreadsheet import unguard
 from .._text import quoted
 from ._columns import Frame, key_for, role
 
-Column = NDArray[Any]
-Codes = NDArray[np.intp]
+Codes = NDArray[np.integer[Any]]
 
 # A step this many times the usual one is a jump to another outline.
 JUMP = 3.0
@@ -26,12 +27,31 @@ PROBED_RUNS = 50
 _TRUTH = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False, "": None}
 
 
+@dataclass(frozen=True)
+class Column:
+    """A column other than x and y, with each of its values held once."""
+
+    name: str
+    codes: Codes  # for each row, the place of its value
+    values: list[Any]  # the first is "", so an empty cell has the code 0
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        """Each row's value as a number, or NaN."""
+        return np.array(list(map(_number, self.values)))[self.codes]
+
+    def at(self, rows: Codes) -> list[Any]:
+        """The values in some rows."""
+        values = map(self.values.__getitem__, self.codes[rows].tolist())
+        return [unguard(value) if isinstance(value, str) else value for value in values]
+
+
 class Table(NamedTuple):
     """Points, with the other columns of their rows."""
 
-    points: NDArray[np.float64]  # NaN where a cell is not a number
-    cells: Column  # x and y as they were given
-    others: Sequence[tuple[str, Column]]
+    points: NDArray[np.float64]  # not finite where a cell is not a number
+    cells: Callable[[int], list[str]]  # a row's x and y as they were given
+    others: Sequence[Column]
     places: NDArray[Any]  # the number of each row, for messages
     unit: str  # "line" or "row"
     frame: Frame
@@ -46,67 +66,73 @@ def records(table: Table, options: Options) -> Iterator[Record]:
     if not len(table.points):
         raise ShapeError("there are no points")
     keys = _keys(table, options.id_column)
-    order, starts = _groups([column for _, column in keys], len(table.points))
-    names = {name for name, _ in keys}
-    others = [(name, column) for name, column in table.others if name not in names]
-    steady = [_is_steady(column[order], starts) for _, column in others]
-
+    order, starts = _groups([key.codes for key in keys], len(table.points))
+    firsts = order[starts]
+    labels = {key.name: key.at(firsts) for key in keys}
+    others = [
+        (column, _is_steady(column.codes[order], starts).tolist(), column.at(firsts))
+        for column in table.others
+        if column.name not in labels
+    ]
     lonlat = table.frame == "globe" if options.lonlat is None else options.lonlat
-    for i, rows in enumerate(np.split(order, starts[1:])):
+    parts = partial(_parts, table, bool(np.isfinite(table.points).all()), lonlat)
+    places = table.places[firsts].tolist()
+    for i, (start, end) in enumerate(pairwise([*starts.tolist(), len(order)])):
         fixed, varying = {}, []
-        for (name, column), flags in zip(others, steady, strict=True):
-            if not flags[i]:
-                varying.append((name, column))
-            elif name and (value := _value(column[rows[0]])) != "":
-                fixed[name] = value
+        for column, is_steady, values in others:
+            if not is_steady[i]:
+                varying.append(column)
+            elif column.name and values[i] != "":
+                fixed[column.name] = values[i]
         closed, y_down = _pop_truth(fixed, "closed"), _pop_truth(fixed, "y_down")
-        labels = {name: _value(column[rows[0]]) for name, column in keys}
-        id = "/".join(map(str, labels.values()))
-        meta = fixed | labels if len(keys) > 1 else fixed
+        if len(labels) > 1:
+            fixed |= {name: values[i] for name, values in labels.items()}
+        id = "/".join([str(values[i]) for values in labels.values()])
         yield Record(
-            partial(_parts, table, rows, varying, closed, lonlat),
-            id=id or None,
-            meta={key_for(name): value for name, value in meta.items()},
-            y_down=table.frame == "image" or y_down,
-            where=f"id {quoted(id)} (from {table.unit} {table.places[rows[0]]})" if id else None,
+            partial(parts, order[start:end], varying, closed),
+            id or None,
+            fixed and {key_for(name): value for name, value in fixed.items()},
+            table.frame == "image" or y_down,
+            f"id {quoted(id)} (from {table.unit} {places[i]})" if id else None,
         )
 
 
 def _parts(
     table: Table,
-    rows: Codes,
-    varying: Sequence[tuple[str, Column]],
-    closed: bool | None,
+    all_finite: bool,
     lonlat: bool,
+    rows: Codes,
+    varying: Sequence[Column],
+    closed: bool | None,
 ) -> list[Part]:
-    finite = np.isfinite(table.points[rows])
-    if not finite.all():
+    if not all_finite and not (finite := np.isfinite(table.points[rows])).all():
         place, axis = np.argwhere(~finite)[0]
-        row = rows[place]
-        cell = str(table.cells[row, axis])
-        raise table.fault(
-            row, f"{quoted(cell)} is not a number" if cell else f"{'xy'[axis]} is empty"
-        )
-    if any(name.lower() == "z" for name, _ in varying):
-        raise table.fault(rows[0], "it has a third coordinate, z; keep only x and y")
-    dividers = [column[rows] for name, column in varying if role(name) == "piece"]
-    counters = [column for name, column in varying if role(name) == "point"]
-    pieces = [rows]
-    if dividers:
-        order, starts = _groups(dividers, len(rows))
-        pieces = np.split(rows[order], starts[1:])
+        cell = table.cells(rows[place])[axis]
+        cause = f"{quoted(cell)} is not a number" if cell else f"{'xy'[axis]} is empty"
+        raise table.fault(rows[place], cause)
     parts = []
-    for piece in pieces:
-        points = table.points[_in_order(table, piece, counters[0]) if counters else piece]
+    for piece in _pieces(table, rows, varying) if varying else [rows]:
+        points = table.points.take(piece, axis=0)
         parts.append(Part(_globe.project(points) if lonlat else points, closed, on_map=lonlat))
     return parts
 
 
+def _pieces(table: Table, rows: Codes, varying: Sequence[Column]) -> list[Codes]:
+    """The rows of each part of a record, in order."""
+    if any(column.name.lower() == "z" for column in varying):
+        raise table.fault(rows[0], "it has a third coordinate, z; keep only x and y")
+    pieces = [rows]
+    if dividers := [column.codes[rows] for column in varying if role(column.name) == "piece"]:
+        order, starts = _groups(dividers, len(rows))
+        pieces = np.split(rows[order], starts[1:])
+    counter = next((column for column in varying if role(column.name) == "point"), None)
+    return [_in_order(table, piece, counter) for piece in pieces] if counter else pieces
+
+
 def _in_order(table: Table, rows: Codes, counter: Column) -> Codes:
     """The rows by the column that numbers their points, in case the sheet has been sorted."""
-    try:
-        numbers = counter[rows].astype(np.float64)
-    except ValueError:
+    numbers = counter.numbers[rows]
+    if (numbers[1:] > numbers[:-1]).all() or np.isnan(numbers).any():
         return rows
     order = np.argsort(numbers, kind="stable")
     repeats = np.flatnonzero(np.diff(numbers[order]) == 0)
@@ -118,57 +144,55 @@ def _in_order(table: Table, rows: Codes, counter: Column) -> Codes:
     return rows if len(repeats) else rows[order]
 
 
-def _keys(table: Table, wanted: str | Sequence[str] | None) -> list[tuple[str, Column]]:
+def _keys(table: Table, wanted: str | Sequence[str] | None) -> list[Column]:
     """The columns that together tell the shapes apart."""
     if wanted is not None:
-        columns = {name.casefold(): (name, column) for name, column in table.others}
+        columns = {column.name.casefold(): column for column in table.others}
         names = [wanted] if isinstance(wanted, str) else wanted
         if missing := [name for name in names if name.casefold() not in columns]:
             raise ShapeError(f"it has no column {missing[0]!r}")
-        return [_filled(table, *columns[name.casefold()]) for name in names]
+        return [_filled(table, columns[name.casefold()]) for name in names]
 
     count = len(table.points)
-    named = [key for key in table.others if role(key[0]) == "thing"]
-    named.sort(key=lambda key: ("id" not in key[0].lower(), key[0].lower() != "id"))
-    unnamed = [key for key in table.others if role(key[0]) is None and key[0]]
-    keys: list[tuple[str, Column]] = []
-    codes = np.zeros(count, np.intp)
-    for name, column in (*named, *unnamed):
-        starts = _run_starts(column)
-        if 2 * len(starts) > count and not (role(name) and _is_sparse(column)):
+    named = [column for column in table.others if role(column.name) == "thing"]
+    named.sort(key=lambda column: ("id" not in column.name.lower(), column.name.lower() != "id"))
+    unnamed = [column for column in table.others if role(column.name) is None and column.name]
+    keys: list[Column] = []
+    codes: Codes = np.zeros(count, np.intp)
+    for column in (*named, *unnamed):
+        is_named, given = role(column.name) is not None, np.count_nonzero(column.codes)
+        if 2 * len(_run_starts(column.codes)) > count and not (is_named and 2 * given <= count):
             continue  # it changes from point to point
-        if role(name):
-            if not (column != "").any() or (keys and _is_steady(column, _run_starts(codes)).all()):
+        if is_named:
+            if not given or (keys and _is_steady(column.codes, _run_starts(codes)).all()):
                 continue
-            name, column = _filled(table, name, column)
-        finer = _codes([codes, column], count)
+            column = _filled(table, column)
+        finer = _codes([codes, column.codes], count)
         divides = finer.max() > codes.max()
-        if (role(name) and (divides or not keys)) or (
+        if (is_named and (divides or not keys)) or (
             divides and _divides_outlines(table, finer, codes)
         ):
-            alone = _codes([column], count).max() == finer.max()
-            keys, codes = [*([] if alone else keys), (name, column)], finer
+            alone = _distinct(column) == finer.max() + 1
+            keys, codes = [*([] if alone else keys), column], finer
     if not keys:  # the shapes' rows may be interleaved
-        keys = [
-            key
-            for key in named
-            if 3 * (_codes([key[1]], count).max() + 1) <= count and (key[1] != "").any()
-        ][:1]
+        keys = [key for key in named if 3 * _distinct(key) <= count and key.codes.any()][:1]
     return keys
 
 
-def _is_sparse(column: Column) -> bool:
-    return bool(2 * np.count_nonzero(column == "") >= len(column))
+def _distinct(column: Column) -> int:
+    """How many values a column has, an empty cell being one."""
+    return len(column.values) - bool(column.codes.all())
 
 
-def _filled(table: Table, name: str, column: Column) -> tuple[str, Column]:
+def _filled(table: Table, column: Column) -> Column:
     """The id on every row, where merged cells have left it on each shape's first row only."""
-    given = np.flatnonzero(column != "")
-    if len(given) == len(column):
-        return name, column
-    if not len(given) or given[0] or len(set(column[given].tolist())) < len(given):
-        raise table.fault(int((column == "").argmax()), f"its {name} is empty")
-    return name, np.repeat(column[given], np.diff(given, append=len(column)))
+    if column.codes.all():
+        return column
+    given = np.flatnonzero(column.codes)
+    if not len(given) or given[0] or len(column.values) - 1 < len(given):
+        raise table.fault(int(column.codes.argmin()), f"its {column.name} is empty")
+    lengths = np.diff(given, append=len(column.codes))
+    return replace(column, codes=np.repeat(column.codes[given], lengths))
 
 
 def _divides_outlines(table: Table, finer: Codes, coarser: Codes) -> bool:
@@ -189,18 +213,18 @@ def _divides_outlines(table: Table, finer: Codes, coarser: Codes) -> bool:
     return 2 * sum(votes) > len(votes)
 
 
-def _groups(columns: Sequence[Column], count: int) -> tuple[Codes, Codes]:
+def _groups(columns: Sequence[Codes], count: int) -> tuple[Codes, Codes]:
     """The rows with those that agree in every column together, and where each group starts."""
+    if not columns:
+        return np.arange(count), np.zeros(1, np.intp)
     codes = _codes(columns, count)
     order = np.argsort(codes, kind="stable")
     return order, _run_starts(codes[order])
 
 
-def _codes(columns: Sequence[Column], count: int) -> Codes:
+def _codes(columns: Sequence[Codes], count: int) -> Codes:
     """A number for each row: the same for rows that agree in every column, from 0 as first met."""
-    if not columns:
-        return np.zeros(count, np.intp)
-    starts = np.unique(np.concatenate([_run_starts(column) for column in columns]))
+    starts = _run_starts(*columns)
     seen: dict[object, int] = {}
     heads = zip(*(column[starts].tolist() for column in columns), strict=True)
     return np.repeat(
@@ -208,21 +232,24 @@ def _codes(columns: Sequence[Column], count: int) -> Codes:
     )
 
 
-def _run_starts(column: Column) -> Codes:
-    return np.concatenate([[0], np.flatnonzero(column[1:] != column[:-1]) + 1])
+def _run_starts(*columns: Codes) -> Codes:
+    """The first row, and each one in which a column changes."""
+    changes = np.logical_or.reduce([column[1:] != column[:-1] for column in columns])
+    return np.concatenate([[0], np.flatnonzero(changes) + 1])
 
 
-def _is_steady(column: Column, starts: Codes) -> NDArray[np.bool_]:
+def _is_steady(column: Codes, starts: Codes) -> NDArray[np.bool_]:
     """For each run of rows, whether the column has one value in it."""
     changes = np.concatenate([[False], column[1:] != column[:-1]])
     changes[starts] = False
     return np.asarray(~np.logical_or.reduceat(changes, starts))
 
 
-def _value(cell: Any) -> Any:
-    if isinstance(cell, str):
-        return unguard(cell)
-    return cell.item() if isinstance(cell, np.generic) else cell
+def _number(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return np.nan
 
 
 def _pop_truth(fixed: dict[str, Any], name: str) -> bool | None:

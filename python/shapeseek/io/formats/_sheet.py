@@ -1,27 +1,19 @@
-"""Delimited text as an array of cells."""
+"""Delimited text as rows of cells."""
 
 import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import lru_cache
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..._core import Cells
 from .._record import BadLine
-
-TEXT = np.dtypes.StringDType()
 
 # In order of preference: where both would do, a comma is a decimal mark.
 _DELIMITERS = "\t;,| "
 # Rows in which the delimiter and the header are looked for, not counting comments.
 _HEAD_ROWS = 48
-# Rows held as Python lists at one time. More only feeds the garbage collector.
-_CHUNK_ROWS = 512
 
 _HEAD = re.compile(rf"(?:\s|#.*)*+((?:.+\s*){{0,{_HEAD_ROWS}}})")
 _VALUES = re.compile(r'"[^"]*"|[-+.\d]+')
@@ -48,71 +40,31 @@ class Sheet:
         top = _HEAD.match(text)
         assert top is not None  # every part of the pattern may be empty
         self.delimiter = _delimiter(top[1])
-        self.head = []
-        for line, cells in chain.from_iterable(
-            zip(lines.tolist(), rows, strict=True) for lines, rows in self._chunks(top[0], 0)
-        ):
-            cells = [cell.strip() for cell in cells]
-            if self.delimiter == " " and cells[1:] and cells[0] == "#":
-                cells[:2] = [f"# {cells[1]}"]  # the mark of a comment is not a column
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                self.head.append(Row(line, cells))
+        cells = Cells(top[0], self.delimiter, 0)
+        self.head = [Row(line, cells.row(i)) for i, line in enumerate(cells.lines().tolist())]
+        for _, row in self.head if self.delimiter == " " else ():
+            if row[0] == "#" and row[1:]:
+                row[:2] = [f"# {row[1]}"]  # the mark of a comment is not a column
 
-    def pairs(self, after: int) -> NDArray[np.float64] | None:
-        """The rows below line `after` if each is plainly "x,y": several times as fast as `grid`."""
-        if self.delimiter != ",":
-            return None
-        try:
-            numbers = np.loadtxt(
-                io.StringIO(self._text), delimiter=",", comments=None, skiprows=after, ndmin=2
-            )
-        except ValueError:
-            return None
-        return numbers if numbers.shape[1] == 2 and np.isfinite(numbers).all() else None
-
-    def grid(self, after: int, width: int) -> tuple[NDArray[Any], NDArray[np.int64]]:
-        """The rows below line `after` that are not blank, `width` wide, and each one's line."""
-        blocks: list[NDArray[Any]] = [np.empty((0, width), TEXT)]
-        places = [np.empty(0, np.int64)]
-        for lines, rows in self._chunks(self._text, after):
-            if set(map(len, rows)) != {width}:
-                rows = [_fit(row, width, line) for row, line in zip(rows, lines, strict=True)]
-            cells = np.array(list(map(str.strip, chain.from_iterable(rows))), TEXT)
-            blocks.append(cells.reshape(-1, width))
-            places.append(lines)
-        cells, lines = np.concatenate(blocks), np.concatenate(places)
-        filled = (cells != "").any(axis=1)
-        return (cells, lines) if filled.all() else (cells[filled], lines[filled])
-
-    def _chunks(self, text: str, after: int) -> Iterator[tuple[NDArray[np.int64], list[list[str]]]]:
-        reader = csv.reader(
-            islice(io.StringIO(text), after, None), delimiter=self.delimiter, skipinitialspace=True
-        )
-        done = 0
-        try:
-            while rows := list(islice(reader, _CHUNK_ROWS)):
-                lines = after + done + np.arange(1, len(rows) + 1)
-                if reader.line_num > done + len(rows):  # a cell holds a line break
-                    lines += np.cumsum(["".join(row).count("\n") for row in rows])
-                done = reader.line_num
-                yield lines, rows
-        except csv.Error as error:
-            raise BadLine(after + reader.line_num, f"it is not a table ({error})") from None
-
-
-def _fit(row: list[str], width: int, line: int) -> list[str]:
-    """The row at the table's width. Some programs leave off empty cells, and some add them."""
-    if not "".join(row[width:]).strip():
-        return (row + [""] * width)[:width]
-    if is_comment(row[0]):
-        return [""] * width
-    raise BadLine(
-        line,
-        f"it has {len(row)} cells where the table has {width} columns; "
-        "is the delimiter also inside a value, as a decimal comma would be?",
-    )
+    def body(self, after: int, width: int, is_remark: Callable[[list[str]], bool]) -> Cells:
+        """The rows below line `after`, less blank ones and those with a # that are remarks."""
+        cells = Cells(self._text, self.delimiter, after)
+        if cells.unclosed:
+            raise BadLine(cells.unclosed, "a quote is opened and never closed")
+        remarks = []
+        for i in cells.odd_rows(width):
+            row = cells.row(i)
+            if len(row) > width and not is_comment(row[0]):
+                raise BadLine(
+                    cells.lines()[i],
+                    f"it has {len(row)} cells where the table has {width} columns; "
+                    "is the delimiter also inside a value, as a decimal comma would be?",
+                )
+            if len(row) > width or is_remark(row):
+                remarks.append(i)
+        if remarks:
+            cells.remove(remarks)
+        return cells
 
 
 def _delimiter(head: str) -> str:

@@ -19,6 +19,7 @@ FIGURES = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon")
 CURVE_POINTS = 24
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+_COMMANDS = dict.fromkeys(b"MmZzLlHhVvCcSsQqTtAa", " ")
 _UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 _UNITS |= {"em": 16, "ex": 8}
 
@@ -88,7 +89,7 @@ def outlines(node: Element, canvas: Size) -> Iterator[tuple[Array, bool]]:
 
 def _subpaths(data: str) -> Iterator[tuple[Array, bool]]:
     paths = require("svgpathtools", extra="formats")
-    _numbers(re.sub("[MmZzLlHhVvCcSsQqTtAa]", " ", data))  # its parser skips what it does not know
+    _check_numbers(data.translate(_COMMANDS))  # its parser skips what it does not know
     at = 0j
     for subpath in filter(str.strip, re.split("(?=[Mm])|(?<=[Zz])", data)):
         # A last step of no length tells where the next subpath starts from.
@@ -96,8 +97,8 @@ def _subpaths(data: str) -> Iterator[tuple[Array, bool]]:
         with warnings.catch_warnings(action="ignore"):  # of arcs with no radius, which are lines
             *segments, last = paths.parse_path(text, current_pos=at)
         at = last.end
-        pieces = [[segment.start, *_between(segment)] for segment in segments]
-        path = np.concatenate([*pieces, [at]]).astype(np.complex128)
+        along = (point for segment in segments for point in (segment.start, *_between(segment)))
+        path = np.array([*along, at], np.complex128)
         if extent := np.abs(path - path[0]).max():
             # Relative steps add up to the start only within rounding.
             closed = len(path) > 3 and abs(path[-1] - path[0]) <= 1e-9 * extent
@@ -114,9 +115,13 @@ def _between(segment: Any) -> Any:
 
 
 def _numbers(text: str) -> list[float]:
-    if rest := re.sub(_NUMBER, " ", text).replace(",", " ").split():
+    _check_numbers(text)
+    return list(map(float, re.findall(_NUMBER, text)))
+
+
+def _check_numbers(text: str) -> None:
+    if rest := re.sub(rf"(?:{_NUMBER}|[\s,]++)++", " ", text).split():
         raise ValueError(f"{quoted(rest[0])} is not a number")
-    return [float(number) for number in re.findall(_NUMBER, text)]
 
 
 def _view_box(node: Element) -> list[float] | None:

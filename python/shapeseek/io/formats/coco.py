@@ -28,6 +28,7 @@ def records(content: Any, path: Path, options: Options) -> Iterator[Record]:
     tables = content if isinstance(content, Mapping) else {}
     names = {row["id"]: row.get("name") for row in tables.get("categories") or ()}
     files = {row["id"]: row.get("file_name") for row in tables.get("images") or ()}
+    pictures = {file: PureWindowsPath(file).name for file in files.values() if file}
     for number, annotation in enumerate(_annotations(content), 1):
         fields = annotation if isinstance(annotation, Mapping) else {}
         meta = {key: value for key, value in fields.items() if key not in ("id", "segmentation")}
@@ -42,7 +43,7 @@ def records(content: Any, path: Path, options: Options) -> Iterator[Record]:
             meta=meta,
             y_down=True,
             where=f"annotation {number}" if id is None else f"annotation with id {id}",
-            image=PureWindowsPath(file).name if file else None,
+            image=pictures.get(file),
         )
 
 
@@ -52,15 +53,15 @@ def _annotations(content: Any) -> Any:
 
 def _parts(annotation: Any, options: Options) -> list[Part | Aside]:
     segmentation = annotation.get("segmentation")
-    if not segmentation:
+    if not (segmentation.size if isinstance(segmentation, np.ndarray) else segmentation):
         raise NoOutlines("it has no segmentation")
     if isinstance(segmentation, Mapping):
         mask, left = _mask(segmentation["counts"], *map(int, segmentation["size"]))
         return mask_parts(mask, options, origin=(left, 0))
-    polygons = segmentation if isinstance(segmentation[0], list) else [segmentation]
+    polygons = segmentation if isinstance(segmentation[0], list | np.ndarray) else [segmentation]
     if any(len(polygon) % 2 for polygon in polygons):
         raise ShapeError("a polygon has an odd number of coordinates")
-    return [Part(as_points(np.reshape(polygon, (-1, 2))), True) for polygon in polygons]
+    return [Part(as_points(np.asarray(polygon).reshape(-1, 2)), True) for polygon in polygons]
 
 
 def _mask(counts: Any, height: int, width: int) -> tuple[NDArray[np.bool_], int]:

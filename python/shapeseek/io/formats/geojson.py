@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..._errors import ShapeError
+from ..._extras import require
 from .. import _globe
 from .._record import NoOutlines, Options, Part, Record
 from .._rings import as_points
@@ -49,7 +50,20 @@ def object_records(source: Any, options: Options) -> Iterator[Record]:
     """The records of an object with `__geo_interface__`, which is flat unless its `crs` says."""
     crs = getattr(source, "crs", None)
     lonlat = getattr(crs, "is_geographic", None) if options.lonlat is None else options.lonlat
-    return _records(_features(source.__geo_interface__), lonlat, None if crs is None else False)
+    is_shapely = type(source).__module__.startswith("shapely.")
+    content = from_shapely(source) if is_shapely else source.__geo_interface__
+    return _records(_features(content), lonlat, None if crs is None else False)
+
+
+def from_shapely(geometry: Any) -> dict[str, Any]:
+    """Its outlines as GeoJSON, in arrays: `__geo_interface__` makes a tuple of every point."""
+    shapely = require("shapely", extra="formats")
+    if isinstance(geometry, shapely.Polygon):
+        ring = shapely.get_coordinates(geometry.exterior)
+        return {"type": "Polygon", "coordinates": [ring] if len(ring) else []}
+    if hasattr(geometry, "geoms"):
+        return {"type": "GeometryCollection", "geometries": list(map(from_shapely, geometry.geoms))}
+    return {"type": geometry.geom_type, "coordinates": shapely.get_coordinates(geometry)}
 
 
 def is_geographic(name: object) -> bool:
@@ -62,7 +76,7 @@ def geometry_parts(geometry: Any, lonlat: bool | None) -> list[Part]:
     parts = list(_outlines(geometry))
     if not parts:
         raise NoOutlines("it has no polygon or line")
-    outlines = [as_points(part.points) for part in parts]
+    outlines = [np.asarray(part.points) for part in parts]
     if lonlat is None:
         lonlat = _globe.is_cut(outlines) and all(map(_globe.in_range, outlines))
     if not lonlat:
@@ -130,6 +144,6 @@ def _outlines(geometry: Any) -> Iterator[Part]:
         yield from (Part(as_points(ring), True) for ring in geometry["coordinates"][:1])
     elif kind in ("LineString", "LinearRing"):
         if len(line := as_points(geometry["coordinates"])):
-            yield Part(line, np.array_equal(line[0], line[-1]))
+            yield Part(line, line[0].tolist() == line[-1].tolist())
     elif kind not in ("Point", "MultiPoint"):
         raise ShapeError(f"{kind!r} is not a type of geometry")

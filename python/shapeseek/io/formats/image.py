@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -32,7 +31,7 @@ def records(content: Path, path: Path, options: Options) -> Iterator[Record]:
             image.seek(page)
             found = record(image, options)
             if pages > 1:
-                found = replace(found, where=f"page {page + 1}", meta={"page": page + 1})
+                found = found._replace(where=f"page {page + 1}", meta={"page": page + 1})
             yield found
 
 

@@ -27,6 +27,7 @@ def accepts(content: Any) -> bool:
 def records(content: Any, path: Path, options: Options) -> Iterator[Record]:
     """One record for each shape. Those with the same label and group are the parts of one."""
     image = content.get("imagePath")
+    picture = PureWindowsPath(image).name if image else None
     groups: dict[object, list[tuple[int, Any]]] = {}
     for number, shape in enumerate(content["shapes"], 1):
         group = shape.get("group_id")
@@ -45,7 +46,7 @@ def records(content: Any, path: Path, options: Options) -> Iterator[Record]:
             meta=meta,
             y_down=True,
             where=f"shape {numbers[0]}",
-            image=PureWindowsPath(image).name if image else None,
+            image=picture,
         )
 
 

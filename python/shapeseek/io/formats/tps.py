@@ -5,29 +5,30 @@ blocks of ``POINTS=n``. ``IMAGE=``, ``ID=``, ``SCALE=`` and the like come last. 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from ..._errors import ShapeError
 from .._record import BadLine, NoOutlines, Options, Part, Record, failing
 from .._rings import comes_back
-from .._text import number, quoted
+from .._text import numbers, quoted
 
 
-@dataclass
-class _Block:
+class _Block(NamedTuple):
     """A ``KEY=value`` line, and the lines of numbers under it."""
 
     line: int
     key: str
     value: str
-    rows: list[tuple[int, str]] = field(default_factory=list)
+    body: str  # from the end of its own line
 
-    def count(self) -> int:
+    @property
+    def rows(self) -> list[tuple[int, str]]:
+        """The lines under it that are not blank, each after its number."""
+        return [row for row in enumerate(self.body.split("\n"), self.line) if row[1].strip()]
+
+    def declared(self) -> int:
         if not self.value.isdecimal():
             raise BadLine(self.line, f"{self.key}={quoted(self.value)} is not a count")
         return int(self.value)
@@ -36,21 +37,33 @@ class _Block:
 def records(content: str, path: Path, options: Options) -> Iterator[Record]:
     """One record for each curve or outline."""
     specimen: list[_Block] = []
-    for line, text in enumerate(content.split("\n"), 1):
-        key, is_key, value = text.partition("=")
-        key = key.strip().upper()
-        if is_key and key in ("LM", "LM3"):
+    for block in _blocks(content):
+        if block.key in ("LM", "LM3"):
             yield from _specimen(specimen, options)
             specimen = []
-        elif not key:
-            continue
         elif not specimen:
-            raise BadLine(line, f"a TPS file starts with LM=, not {quoted(text)}")
-        if is_key:
-            specimen.append(_Block(line, key, value.strip()))
-        else:
-            specimen[-1].rows.append((line, text))
+            raise BadLine(block.line, f"a TPS file starts with LM=, not {quoted(block.key + '=')}")
+        specimen.append(block)
     yield from _specimen(specimen, options)
+
+
+def _blocks(content: str) -> Iterator[_Block]:
+    def next_key(after: int) -> int:
+        """The start of the next line that has an equals sign."""
+        sign = content.find("=", after)
+        return len(content) if sign < 0 else content.rfind("\n", 0, sign) + 1
+
+    content += "\n"
+    start = next_key(0)
+    for line, text in _Block(1, "", "", content[:start]).rows:
+        raise BadLine(line, f"a TPS file starts with LM=, not {quoted(text)}")
+    line = 1 + content.count("\n", 0, start)
+    while start < len(content):
+        end = content.index("\n", start)
+        key, _, value = content[start:end].partition("=")
+        start = next_key(end)
+        yield _Block(line, key.strip().upper(), value.strip(), content[end:start])
+        line += content.count("\n", end, start)
 
 
 def _specimen(blocks: list[_Block], options: Options) -> list[Record]:
@@ -72,7 +85,7 @@ def _curves(blocks: list[_Block], options: Options) -> list[Record]:
             curves.append((block, True if heads and heads[-1][0].key == "OUTLINES" else None))
         elif block.key in ("CHAIN", "RADII", "RADIIXY"):
             raise BadLine(block.line, f"{block.key}= is not read; save the outlines as POINTS=")
-        elif block.rows and block.key not in ("COMMENT", "VARIABLES"):
+        elif block.body.strip() and block.key not in ("COMMENT", "VARIABLES"):
             raise BadLine(block.rows[0][0], f"{quoted(block.rows[0][1])} belongs to no curve")
         elif block.key in ("CURVES", "OUTLINES"):
             heads.append((block, len(curves)))
@@ -84,12 +97,12 @@ def _curves(blocks: list[_Block], options: Options) -> list[Record]:
                 meta["scale"] = _scale(block)
     ends = [start for _, start in heads[1:]] + [len(curves)]
     for (head, start), end in zip(heads, ends, strict=False):
-        if head.count() != end - start:
+        if head.declared() != end - start:
             raise BadLine(head.line, f"{head.key}={head.value}, but {end - start} follow")
 
-    extra = len(landmarks.rows) - landmarks.count()
+    extra = len(landmarks.rows) - landmarks.declared()
     if extra < 0 or (extra and curves):
-        _check_count(landmarks)
+        _check_count(landmarks, len(landmarks.rows))
     if landmarks.key == "LM3":
         raise NoOutlines(f"line {landmarks.line}: the specimen is in three dimensions")
     if not curves and (extra or not landmarks.rows or options.closed is None):
@@ -111,27 +124,19 @@ def _curves(blocks: list[_Block], options: Options) -> list[Record]:
 
 
 def _scale(block: _Block) -> float:
-    scale = number(block.value, block.line)
-    if scale <= 0:
+    scale, *more = numbers(block.value, block.line).tolist()
+    if scale <= 0 or more:
         raise BadLine(block.line, f"SCALE={block.value} is not a size")
-    return scale
+    return float(scale)
 
 
-def _check_count(block: _Block) -> None:
-    if len(block.rows) != block.count():
-        raise BadLine(block.line, f"{block.key}={block.value}, but {len(block.rows)} points follow")
+def _check_count(block: _Block, count: int) -> None:
+    if count != block.declared():
+        raise BadLine(block.line, f"{block.key}={block.value}, but {count} points follow")
 
 
 def _parts(block: _Block, closed: bool | None, scale: float) -> list[Part]:
-    _check_count(block)
-    rows = []
-    for line, text in block.rows:
-        words = text.split()
-        if len(words) != 2:
-            raise BadLine(line, f"{quoted(text)} is not an x and a y")
-        rows.append([number(word, line) for word in words])
-    if not rows:
-        return []
-    points = scale * np.array(rows)
+    points = scale * numbers(block.body, block.line, pairs=True).reshape(-1, 2)
+    _check_count(block, len(points))
     # Curves have too few points for the rule that bare points follow, and most of them are open.
-    return [Part(points, closed or comes_back(points))]
+    return [Part(points, closed or comes_back(points))] if len(points) else []

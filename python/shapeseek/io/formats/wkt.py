@@ -8,7 +8,7 @@ from pathlib import Path
 from ..._errors import ShapeError
 from ..._extras import require
 from .._record import Options, Part, Record
-from .geojson import geometry_parts, is_geographic
+from .geojson import from_shapely, geometry_parts, is_geographic
 
 _SRID = re.compile(r"\s*SRID=(\d+);", re.I)
 
@@ -48,4 +48,4 @@ def _parts(text: str, lonlat: bool | None) -> list[Part]:
         geometry = shapely.from_wkt(text)
     except (shapely.errors.ShapelyError, NotImplementedError) as error:
         raise ShapeError(f"it is not valid WKT ({str(error).strip()[:200]})") from None
-    return geometry_parts(geometry.__geo_interface__, lonlat)
+    return geometry_parts(from_shapely(geometry), lonlat)

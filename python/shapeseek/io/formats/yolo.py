@@ -1,5 +1,6 @@
 """YOLO segmentation labels: a line is a class, then x y pairs as shares of the image's size."""
 
+import os
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -9,11 +10,13 @@ import numpy as np
 
 from ..._errors import ShapeError
 from .._record import NoOutlines, Options, Part, Record
-from .._text import number, quoted
+from .._text import numbers, quoted
 from . import IMAGE_SUFFIXES
 
 _LABEL = re.compile(r"^ *\d+(\.0)?([ \t]+-?([01]?\.\d+|[01]|\d(\.\d+)?e-\d+)){4,}[ \t]*$", re.M)
+_CLASS = re.compile(r"\d+(\.0)?")
 _BOX_NUMBERS = 4
+_SUFFIXES = (*IMAGE_SUFFIXES, *map(str.upper, IMAGE_SUFFIXES))
 
 # Predictions may end in a confidence. On a file's only line, that looks like a lost coordinate,
 # unless there are as many numbers as a traced mask gives.
@@ -39,37 +42,36 @@ def records(content: str, path: Path, options: Options) -> Iterator[Record]:
     name = None if image is None else image.name
     if not content.strip():
         yield Record(list, image=name)
-    rows = {
-        line: words for line, text in enumerate(content.split("\n"), 1) if (words := text.split())
-    }
-    lengths = [len(words) for words in rows.values()]
-    scored = not any(length % 2 for length in lengths) and (
-        len(rows) > 1 or sum(lengths) > _PREDICTED_NUMBERS
+    rows = {line: text for line, text in enumerate(content.split("\n"), 1) if text.strip()}
+    lengths = (len(text.split()) for text in rows.values())
+    scored = all(
+        length % 2 == 0 and (len(rows) > 1 or length > _PREDICTED_NUMBERS) for length in lengths
     )
-    for line, words in rows.items():
-        meta = {"class": words[0], "image": name} if name else {"class": words[0]}
-        parts = partial(_parts, words, size, scored)
+    for line, text in rows.items():
+        kind, *rest = text.split(maxsplit=1)
+        meta = {"class": kind, "image": name} if name else {"class": kind}
+        parts = partial(_parts, kind, "".join(rest), size, scored)
         yield Record(parts, meta=meta, y_down=True, where=f"line {line}", image=name)
 
 
-def _parts(words: list[str], size: tuple[int, int] | None, scored: bool) -> list[Part]:
-    if not re.fullmatch(r"\d+(\.0)?", words[0]):
-        raise ShapeError(f"{quoted(words[0])} is not the number of a class")
-    values = [number(word) for word in words[1:]]
-    meta = {"confidence": values.pop()} if scored else None
+def _parts(kind: str, text: str, size: tuple[int, int] | None, scored: bool) -> list[Part]:
+    if not _CLASS.fullmatch(kind):
+        raise ShapeError(f"{quoted(kind)} is not the number of a class")
+    values, meta = numbers(text), None
+    if scored:
+        values, meta = values[:-1], {"confidence": float(values[-1])}
     if len(values) == _BOX_NUMBERS:
         raise NoOutlines("it is a bounding box")
     if len(values) % 2:
         raise ShapeError("it has an odd number of coordinates")
-    shares = np.reshape(values, (-1, 2))
-    if (np.abs(shares - 0.5) > 0.5 + _OVERSHOOT).any():
+    if np.abs(values - 0.5).max(initial=0) > 0.5 + _OVERSHOOT:
         raise ShapeError("its coordinates are not between 0 and 1")
     if size is None:
         raise ShapeError(
             "YOLO labels need their image's size: put the image beside them or under images/, "
             "or pass image_size=(width, height)"
         )
-    return [Part(shares * size, True, meta=meta)]
+    return [Part(values.reshape(-1, 2) * size, True, meta=meta)]
 
 
 def _image_of(path: Path) -> Path | None:
@@ -79,6 +81,6 @@ def _image_of(path: Path) -> Path | None:
     if "labels" in names:
         last = len(names) - 1 - names[::-1].index("labels")
         folders.insert(0, Path(*names[:last], "images", *names[last + 1 :]))
-    suffixes = [*IMAGE_SUFFIXES, *map(str.upper, IMAGE_SUFFIXES)]
-    images = (folder / (path.stem + suffix) for folder in folders for suffix in suffixes)
-    return next(filter(Path.is_file, images), None)
+    stems = [str(folder / path.stem) for folder in folders]
+    images = (stem + suffix for stem in stems for suffix in _SUFFIXES)
+    return next((Path(image) for image in images if os.access(image, os.F_OK)), None)

@@ -6,9 +6,10 @@
 //! outline runs between pixels, and beyond one pass over the picture the work is in proportion to
 //! the outlines' length.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::Point;
+use crate::geometry::Point;
 
 /// A dead end one pixel wide is a spur from this many pixels. Fewer are the tip of a sharp corner.
 const SPUR_PIXELS: usize = 3;
@@ -17,7 +18,10 @@ const SPUR_PIXELS: usize = 3;
 const SPUR_SHARE: f64 = 0.25;
 
 /// Pixels compared at once with those above them. Nearly all such blocks are equal.
-const BLOCK: usize = 32;
+const BLOCK: usize = 16;
+
+/// Pixels between two looks at whether to stop: up to 50 ms of noise.
+const POLLED_PIXELS: usize = 1 << 21;
 
 /// Column and row.
 type Pixel = (isize, isize);
@@ -79,6 +83,23 @@ pub struct Region {
     pub area: usize,
 }
 
+/// Which regions of a mask are worth tracing.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    /// Those with this share of the largest one's area,
+    pub share: f64,
+    /// or with more pixels than this.
+    pub pixels: usize,
+    /// If given, only so many of them, the largest first.
+    pub most: Option<usize>,
+}
+
+/// The outlines of a mask's wanted regions, each with its first pixel, and how many others it has.
+pub struct Traced {
+    pub outlines: Vec<(usize, Vec<Point>)>,
+    pub left_out: usize,
+}
+
 /// Pixels row by row. Zero is the backdrop.
 pub struct Picture<'a, T> {
     pixels: &'a [T],
@@ -91,15 +112,19 @@ impl<'a, T: Copy + Default + Eq> Picture<'a, T> {
         (width > 0 && pixels.len().is_multiple_of(width)).then_some(Self { pixels, width })
     }
 
-    /// Every region, in the order of their first pixels.
-    pub fn regions(&self) -> Vec<Region> {
+    /// Every region, in the order of their first pixels. An error from `poll` stops the search.
+    pub fn regions<E>(&self, poll: impl Fn() -> Result<(), E>) -> Result<Vec<Region>, E> {
         let mut regions = Vec::new();
         let mut top_seen = vec![0u64; self.pixels.len().div_ceil(64)];
         let backdrop = vec![T::default(); self.width];
-        let mut above = &backdrop[..];
+        let (mut above, mut next_poll) = (&backdrop[..], POLLED_PIXELS);
         for (y, row) in self.pixels.chunks_exact(self.width).enumerate() {
             for x in differences(row, above) {
                 let start = y * self.width + x;
+                if start >= next_poll {
+                    next_poll = start + POLLED_PIXELS;
+                    poll()?;
+                }
                 if row[x] == T::default() || top_seen[start / 64] >> (start % 64) & 1 == 1 {
                     continue;
                 }
@@ -116,13 +141,56 @@ impl<'a, T: Copy + Default + Eq> Picture<'a, T> {
             }
             above = row;
         }
-        regions
+        Ok(regions)
+    }
+
+    /// Traces those of the picture's `regions` that are wanted.
+    pub fn trace<E>(
+        &self,
+        mut regions: Vec<Region>,
+        wanted: Wanted,
+        poll: impl Fn() -> Result<(), E>,
+    ) -> Result<Traced, E> {
+        let count = regions.len();
+        let largest = regions.iter().map(|region| region.area).max().unwrap_or(0) as f64;
+        regions.retain(|r| r.area > wanted.pixels || r.area as f64 >= wanted.share * largest);
+        if let Some(most) = wanted.most {
+            regions.sort_by_key(|region| Reverse(region.area));
+            regions.truncate(most);
+        }
+        let starts = regions.iter().map(|region| region.start);
+        Ok(Traced { outlines: self.outlines(starts, poll)?, left_out: count - regions.len() })
+    }
+
+    /// The [`outline`](Self::outline) at each of `starts` that has one.
+    pub fn outlines<E>(
+        &self,
+        starts: impl Iterator<Item = usize>,
+        poll: impl Fn() -> Result<(), E>,
+    ) -> Result<Vec<(usize, Vec<Point>)>, E> {
+        let mut outlines = Vec::new();
+        for (done, start) in starts.enumerate() {
+            if done % 1024 == 1023 {
+                poll()?;
+            }
+            outlines.extend(self.outline(start).map(|points| (start, points)));
+        }
+        Ok(outlines)
+    }
+
+    /// Whether a region has the area that a rectangle with its top and left sides would have.
+    pub fn may_be_rectangle(&self, region: Region) -> bool {
+        let (x, y) = self.top_of(region.start).pixel;
+        let side = |dx: isize, dy: isize| {
+            (0isize..).take_while(move |i| self.at((x + i * dx, y + i * dy)) != T::default())
+        };
+        side(1, 0).count() * side(0, 1).count() == region.area
     }
 
     /// The outline of the region at `start`, less its spurs. Pixel centres are at whole numbers.
     ///
     /// `None` unless the pixel at `start` is on the top edge of a region.
-    pub fn outline(&self, start: usize) -> Option<Vec<Point>> {
+    fn outline(&self, start: usize) -> Option<Vec<Point>> {
         let value = *self.pixels.get(start).filter(|&&value| value != T::default())?;
         let inside = |pixel| self.at(pixel) == value;
         let first = Some(self.top_of(start)).filter(|top| !inside(neighbour(top.pixel, TOP)))?;
@@ -155,17 +223,20 @@ impl<'a, T: Copy + Default + Eq> Picture<'a, T> {
 
 /// The columns in which two rows differ.
 fn differences<'a, T: Eq>(row: &'a [T], above: &'a [T]) -> impl Iterator<Item = usize> + 'a {
-    let blocks = row.chunks(BLOCK).zip(above.chunks(BLOCK)).enumerate();
-    blocks
-        .filter(|(_, (a, b))| a != b)
-        .flat_map(|(i, (a, b))| (0..a.len()).filter(|&x| a[x] != b[x]).map(move |x| i * BLOCK + x))
+    let ((blocks, rest), (blocks_above, _)) =
+        (row.as_chunks::<BLOCK>(), above.as_chunks::<BLOCK>());
+    (blocks.iter().zip(blocks_above).enumerate().filter(|(_, (a, b))| a != b))
+        .map(|(i, _)| i * BLOCK..(i + 1) * BLOCK)
+        .chain(std::iter::once(row.len() - rest.len()..row.len()))
+        .flatten()
+        .filter(|&x| row[x] != above[x])
 }
 
 /// The pixels of the dead ends along an outline, found by eating inward from their tips.
 fn spurs(cracks: &[Crack], inside: impl Fn(Pixel) -> bool) -> HashSet<Pixel> {
-    let tips =
-        (0..cracks.len()).filter(|&i| cracks[i].pixel == cracks[(i + 2) % cracks.len()].pixel);
-    let mut pending: Vec<Pixel> = tips.map(|i| cracks[i].pixel).collect();
+    let two_on = cracks[2..].iter().chain(cracks);
+    let tips = cracks.iter().zip(two_on).filter(|(a, b)| a.pixel == b.pixel);
+    let mut pending: Vec<Pixel> = tips.map(|(tip, _)| tip.pixel).collect();
     let mut eaten = HashSet::new();
     let mut order = Vec::new();
     while let Some(pixel) = pending.pop() {
@@ -209,7 +280,8 @@ mod tests {
     fn traced(rows: &[&str]) -> Vec<(usize, Vec<Point>)> {
         let pixels: Vec<u8> = rows.concat().bytes().map(|b| b.saturating_sub(b'0')).collect();
         let picture = Picture::new(&pixels, rows[0].len()).unwrap();
-        picture.regions().iter().map(|r| (r.area, picture.outline(r.start).unwrap())).collect()
+        let regions = picture.regions(|| Ok::<_, ()>(())).unwrap();
+        regions.iter().map(|r| (r.area, picture.outline(r.start).unwrap())).collect()
     }
 
     #[test]

@@ -1,0 +1,11 @@
+//! The inner loops of reading: pixels to outlines, and text to numbers.
+
+mod cells;
+mod numbers;
+mod silhouette;
+mod trace;
+
+pub use cells::Cells;
+pub use numbers::{Damage, number, numbers};
+pub use silhouette::{CLEAR_BORDER, Silhouette, clear_backdrop};
+pub use trace::{Picture, Region, Traced, Wanted};
