@@ -57,6 +57,8 @@ def test_tied_scores_rank_as_if_a_fixed_shuffle_had_parted_them():
         (sparse.csr_array([[1, 0], [-np.inf, 1]]), "aa", "row 1, column 0 is -inf"),
         (np.eye(2), "aaa", "3 labels for 2 shapes"),
         (np.eye(2), [[1], [1]], "flat sequence"),
+        (np.eye(3), ["a", np.nan, np.nan], "row 1 has no label"),
+        (np.eye(3), ["a", "a", None], "row 2 has no label"),
         (np.eye(2), "ab", "no two shapes"),
     ],
 )

@@ -135,7 +135,8 @@ def methods(bench: Bench) -> None:
         rows[f"`search`, `{name}`"] = Row(
             largest, _search(in_memory, method=name), opencv, calls=QUERIES
         )
-    _table(bench, "Each method, by the number of shapes. The index is in memory.", rows)
+    caption = "Each method, by the number of shapes. A search is of an index in memory, and the"
+    _table(bench, f"{caption} peer would score all of it.", rows)
 
 
 def stored(bench: Bench, count: int) -> Path:

@@ -72,8 +72,9 @@ def match(shapes: Shapes, method: Method = "auto") -> Job:
 def pairwise(
     rows: Shapes, columns: Shapes | None = None, method: Method = "auto", threads=1, **options
 ) -> Job:
-    """An entry of the matrix, describing included."""
-    others = columns or rows
+    """A pair, describing included. Two entries that must be equal are one pair."""
+    others, corner = columns or rows, ss.pairwise(rows[:3], None, method, threads=1)
+    halved = columns is None and np.array_equal(corner, corner.T)
 
     def check(scores: np.ndarray) -> bool:
         alone = ss.pairwise(rows[:1], others[-1:], method, **options)[0, 0]
@@ -83,16 +84,16 @@ def pairwise(
     return Job(
         lambda: ss.pairwise(rows, columns, method, threads=threads, **options),
         check,
-        len(rows) * len(others),
+        len(rows) * (len(rows) + 1) // 2 if halved else len(rows) * len(others),
     )
 
 
 def neighbours(shapes: Shapes) -> Job:
-    """An entry of the matrix that it stands for."""
+    """A pair of its shapes, in either order."""
     return Job(
         lambda: ss.neighbours(shapes, 5, threads=1),
         lambda graph: np.mean(classes(shapes)[graph.argmax(axis=1)] == classes(shapes)) > 0.8,
-        len(shapes) ** 2,
+        len(shapes) * (len(shapes) - 1) // 2,
     )
 
 

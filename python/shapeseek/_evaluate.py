@@ -57,7 +57,7 @@ def evaluate(similarity: MatrixLike, labels: Iterable[Hashable]) -> Evaluation:
     Raises
     ------
     ShapeError
-        If the matrix is not square or not finite, if there is not one label a row, or if no two
+        If the matrix is not square or not finite, if a row has not exactly one label, or if no two
         shapes share a label.
 
     Examples
@@ -75,6 +75,10 @@ def evaluate(similarity: MatrixLike, labels: Iterable[Hashable]) -> Evaluation:
         classes = np.array([numbers.setdefault(label, len(numbers)) for label in labels])
     except TypeError as error:
         raise ShapeError(f"labels must be a flat sequence of names or numbers ({error})") from None
+    for label, number in numbers.items():
+        # Otherwise the shapes whose cells in a table were empty would make up a class.
+        if not isinstance(label, str) and str(label) in ("None", "nan", "<NA>"):
+            raise ShapeError(f"row {np.argmax(classes == number)} has no label, only {label}")
     if len(classes) != count:
         raise ShapeError(f"there are {len(classes)} labels for {count} shapes")
     if len(numbers) == count:
