@@ -75,12 +75,13 @@ def _table(
     )
 
 
-def _on(shapes: Callable[[int], list[ss.Shape]], job: Callable[..., Job], *more, **options):
-    """`job` as a function of the size of its shapes."""
-    return lambda size: job(shapes(size), *more, **options)
+def _on(given: Callable[[int], object], job: Callable[..., Job], *more, **options):
+    """`job` as a function of the size of what it is given."""
+    return lambda size: job(given(size), *more, **options)
 
 
 _generated = partial(_on, silhouettes)
+_opencv = _generated(peers.shape_context, 3)
 
 
 def _arrays(shapes: Sequence[ss.Shape]) -> list[np.ndarray]:
@@ -91,7 +92,7 @@ def calls(bench: Bench) -> None:
     def asked(count: int) -> list[ss.Shape]:
         return jobs.queries(silhouettes(count), 20)
 
-    opencv, pyefd = _generated(peers.shape_context), _generated(peers.pyefd)
+    pyefd = _generated(peers.pyefd)
     rows = {
         "`embed`": Row(100_000, _generated(jobs.embed), pyefd),
         "`neighbours`": Row(1_000, _generated(jobs.neighbours), _generated(peers.hu_moments)),
@@ -108,11 +109,15 @@ def calls(bench: Bench) -> None:
             lambda count: peers.pyefd_classifier(silhouettes(count), asked(count)),
         ),
         "`report.page` of as many matches": Row(1_000, _generated(jobs.page)),
+        "`report.contact_sheet`": Row(100, _generated(jobs.contact_sheet)),
+        "`pairwise` into a file": Row(
+            100, lambda n: jobs.pairwise(silhouettes(n), out=bench.new_path(".npy"), overwrite=True)
+        ),
         "`datasets.catalogue`": Row(1_000, jobs.catalogue),
     }
     for name in RERANKERS:
         reranked = _generated(jobs.pairwise, rerank=name)
-        rows[f"`pairwise` with {name}"] = Row(100, reranked, opencv)
+        rows[f"`pairwise` with {name}"] = Row(100, reranked, _opencv)
     _table(bench, "By the number of shapes.", rows)
 
 
@@ -125,15 +130,15 @@ def _search(index: Callable[[int], ss.Index], damage: jobs.Damage = inputs.posed
 
 
 def methods(bench: Bench) -> None:
-    opencv, in_memory = _generated(peers.shape_context), _generated(ss.Index)
+    in_memory = _generated(ss.Index)
     rows = {}
     for name in METHODS:
         matrix = _generated(jobs.pairwise, method=name)
-        rows[f"`pairwise`, `{name}`"] = Row(1_000 if name == "whole" else 100, matrix, opencv)
+        rows[f"`pairwise`, `{name}`"] = Row(1_000 if name == "whole" else 100, matrix, _opencv)
     for name in METHODS:
         largest = 1_000 if name.startswith("spectral") else 10_000
         rows[f"`search`, `{name}`"] = Row(
-            largest, _search(in_memory, method=name), opencv, calls=QUERIES
+            largest, _search(in_memory, method=name), _opencv, calls=QUERIES
         )
     caption = "Each method, by the number of shapes. A search is of an index in memory, and the"
     _table(bench, f"{caption} peer would score all of it.", rows)
@@ -172,8 +177,8 @@ def index(bench: Bench) -> None:
 
         return Job(run, lambda sizes: sizes == (count + 1, count))
 
-    def searching(peer: Callable[..., Job], damage: jobs.Damage = inputs.posed, **options) -> Row:
-        return Row(100_000, _search(opened, damage, **options), _generated(peer), calls=QUERIES)
+    def searching(largest: int, peer: Callable[[int], Job] | None = None, **options) -> Row:
+        return Row(largest, _search(opened, **options), peer, calls=QUERIES)
 
     def opening(count: int) -> Job:
         return built(count, partial(ss.Index.open, stored(bench, count)))
@@ -191,15 +196,28 @@ def index(bench: Bench) -> None:
         ),
         "`Index.open`": Row(100_000, opening),
         "`add` and `remove` of one shape": Row(100_000, changing),
-        "`search`": searching(peers.hu_moments),
-        "`search` for a 30% arc": searching(peers.shape_context, inputs.arc),
-        "`search`, `exhaustive=True`": Row(
-            10_000, _search(opened, exhaustive=True), _generated(peers.shape_context), calls=QUERIES
-        ),
+        "`search`": searching(100_000, _generated(peers.hu_moments)),
+        "`search` for a 30% arc": searching(100_000, _opencv, damage=inputs.arc),
+        "`search`, `exhaustive=True`": searching(10_000, _opencv, exhaustive=True),
+        "`search`, `where=` that all pass": searching(100_000, where={"class": lambda at: at >= 0}),
+        "`search`, `group=`": searching(100_000, group="class"),
+        "`search_many`, a query": searching(100_000, together=True),
     }
     for name in RERANKERS:
-        rows[f"`search` with {name}"] = Row(10_000, _search(opened, rerank=name), calls=QUERIES)
-    _table(bench, "An index on disk, by its number of shapes. Each query is new.", rows)
+        rows[f"`search` with {name}"] = searching(1_000, rerank=name)
+    _table(
+        bench, "An index on disk, by its number of shapes. Each `search` is for a new query.", rows
+    )
+
+
+def kernels(bench: Bench) -> None:
+    on = partial(_on, inputs.symmetric)
+    rows = {
+        "`smith_waterman`": Row(1_000, jobs.smith_waterman),
+        "`leading_eigenvector`": Row(1_000, on(jobs.eigenvector), on(peers.eigenvector)),
+        "`assignment`": Row(1_000, on(jobs.assignment), on(peers.assignment)),
+    }
+    _table(bench, "`shapeseek.kernels`, by the side of the matrix.", rows, SIZES[:3])
 
 
 def reranking(bench: Bench) -> None:

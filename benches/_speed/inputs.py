@@ -117,6 +117,12 @@ def neighbour_lists(count: int) -> tuple[sparse.csr_array, np.ndarray]:
     return sparse.csr_array((scores.ravel(), nearest.ravel(), starts), (count, count)), labels
 
 
+def symmetric(side: int) -> np.ndarray:
+    """Random weights from 0 to 1."""
+    weights = np.random.default_rng(SEED).random((side, side))
+    return (weights + weights.T) / 2
+
+
 def separable(count: int) -> tuple[np.ndarray, np.ndarray]:
     """A dense matrix of random scores in which every relative beats every stranger."""
     labels = np.arange(count) // CLASS_SIZE

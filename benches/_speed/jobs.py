@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from _data import even_points
 from scipy import sparse
+from scipy.optimize import linear_sum_assignment
 
 import shapeseek as ss
 
@@ -77,7 +78,7 @@ def pairwise(
     halved = columns is None and np.array_equal(corner, corner.T)
 
     def check(scores: np.ndarray) -> bool:
-        alone = ss.pairwise(rows[:1], others[-1:], method, **options)[0, 0]
+        alone = ss.pairwise(rows[:1], others[-1:], method)[0, 0]
         exact = "rerank" in options or abs(scores[0, -1] - alone) < 1e-5
         return exact and _separates(scores, rows, others)
 
@@ -128,25 +129,23 @@ def queries(shapes: Shapes, count: int, damage: Damage = inputs.posed) -> list[s
     return [damage(shapes[at], rng) for at in rng.integers(len(shapes), size=count)]
 
 
-def search(
-    index: ss.Index, asked: Shapes, at_once: int, method: Method = "auto", threads=1, **options
-) -> Job:
-    """A target, for the next so many of the queries. One search has been made before."""
+def search(index: ss.Index, asked: Shapes, count: int, together: bool = False, **options) -> Job:
+    """A target, for the next `count` of the queries. One search has been made before."""
     waiting = cycle(asked)
+    index.search(asked[-1], **options)
+    options.setdefault("threads", 1)
 
-    def run(count: int = at_once) -> list[ss.Matches]:
-        return [
-            index.search(query, 10, method, threads=threads, **options)
-            for query in islice(waiting, count)
-        ]
+    def run() -> list[ss.Matches]:
+        some = list(islice(waiting, count))
+        if together:
+            return index.search_many(some, **options)
+        return [index.search(query, **options) for query in some]
 
     def check(found: list[ss.Matches]) -> bool:
-        return (
-            np.mean([hits[0].meta["class"] == hits[0].query.meta["class"] for hits in found]) > 0.6
-        )
+        best = [hits[0] for hits in found]
+        return np.mean([hit.meta["class"] == hit.query.meta["class"] for hit in best]) > 0.6
 
-    index.search(asked[-1], 10, method, **options)
-    return Job(run, check, at_once * len(index))
+    return Job(run, check, count * len(index))
 
 
 def classifier(shapes: Shapes, asked: Shapes) -> Job:
@@ -218,6 +217,43 @@ def page(shapes: Shapes) -> Job:
         lambda: ss.report.page(index.search(shapes[0], len(shapes), threads=1)),
         lambda text: text.count("<svg") >= len(shapes),
         len(shapes),
+    )
+
+
+def contact_sheet(shapes: Shapes) -> Job:
+    """A shape, drawn by matplotlib."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    def run() -> int:
+        ax = ss.report.contact_sheet(shapes, ax=Figure((12, 9)).add_subplot())
+        FigureCanvasAgg(ax.figure).draw()
+        return len(ax.collections)
+
+    return Job(run, lambda drawn: drawn == len(shapes), len(shapes))
+
+
+def smith_waterman(side: int) -> Job:
+    """A table of penalties with rewards on its diagonal."""
+    scores = np.eye(side) - 1 + 0.5 * np.random.default_rng(inputs.SEED).random((side, side))
+    return Job(
+        lambda: ss.kernels.smith_waterman(scores, gap=1, growth=1).score,
+        lambda score: np.isclose(score, scores.trace(), rtol=1e-4),
+    )
+
+
+def eigenvector(affinity: np.ndarray) -> Job:
+    return Job(
+        lambda: ss.kernels.leading_eigenvector(affinity),
+        lambda found: np.allclose(affinity @ found[1], found[0] * found[1]) and found[1].min() > 0,
+    )
+
+
+def assignment(weights: np.ndarray) -> Job:
+    best = weights[linear_sum_assignment(weights, maximize=True)].sum()
+    return Job(
+        lambda: ss.kernels.assignment(weights),
+        lambda pairs: np.isclose(weights[*pairs.T].sum(), best),
     )
 
 

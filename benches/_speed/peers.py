@@ -37,10 +37,10 @@ def _finite(values) -> bool:
     return np.isfinite(values).all()
 
 
-def shape_context(shapes: Shapes) -> Job:
+def shape_context(shapes: Shapes, count: int = 12) -> Job:
     """A pair, at 100 points."""
     extractor = _opencv().createShapeContextDistanceExtractor()
-    pairs = list(pairwise(_contours(shapes[:13])))
+    pairs = list(pairwise(_contours(shapes[: count + 1])))
     return Job(
         lambda: [extractor.computeDistance(*pair) for pair in pairs],
         _finite,
@@ -224,3 +224,15 @@ def average_precision(scores: np.ndarray, known: np.ndarray) -> Job:
         len(same),
         "scikit-learn's mean precision",
     )
+
+
+def eigenvector(affinity: np.ndarray) -> Job:
+    from scipy.sparse.linalg import eigsh
+
+    return Job(lambda: eigsh(affinity, 1, tol=1e-12)[0], _finite, 1, "SciPy's `eigsh`")
+
+
+def assignment(weights: np.ndarray) -> Job:
+    from scipy.optimize import linear_sum_assignment
+
+    return Job(lambda: linear_sum_assignment(weights, maximize=True), _finite, 1, "SciPy")
