@@ -2,8 +2,8 @@ import pickle
 import re
 import shutil
 import subprocess
-from dataclasses import replace
 from html.parser import HTMLParser
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import matplotlib
@@ -170,7 +170,7 @@ def test_wrong_requests_say_what_to_do(hits, ax):
     ],
 )
 def test_significance_in_words(hits, p, e, verdict, words):
-    match = replace(hits[0], p_value=p, e_value=e)
+    match = SimpleNamespace(p_value=p, e_value=e, background="index", method=hits[0].method)
     assert _sentences.verdict(match) == verdict
     assert re.search(words, _sentences.chance(match))
 

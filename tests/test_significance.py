@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 import scipy.stats
@@ -89,3 +91,24 @@ def test_a_stranger_of_the_right_size_is_not_significant(method):
         found = index.search_many(queries, 60, method, scale=False, background=background)
         assert np.mean([one.p_value < 0.01 for hits in found for one in hits]) <= 0.02
     assert index.search(shapes[30], 1, method, scale=False)[0].e_value < 1
+
+
+@pytest.mark.parametrize("count", [20, 400])
+def test_a_p_value_is_the_same_whenever_it_is_read(count):
+    index, query = ss.Index(ss.datasets.decoys(count)), ss.datasets.key(1)
+    now, later, sent = (index.search(query, 3, "smith-waterman") for _ in range(3))
+    expected = [(one.p_value, one.e_value, one.background) for one in now]
+    index.remove(index.ids[1:])
+    for found in later, pickle.loads(pickle.dumps(sent)):
+        assert [(one.p_value, one.e_value, one.background) for one in found] == expected
+
+
+def test_the_background_is_scored_once_and_only_on_demand(monkeypatch):
+    fits, fit = [], ss.stats.fit_gumbel
+    monkeypatch.setattr(
+        "shapeseek._background.fit_gumbel", lambda *a, **k: fits.append(1) or fit(*a, **k)
+    )
+    found = ss.Index(ss.datasets.decoys(9)).search(F)
+    assert (len(found), fits) == (9, [])
+    assert found[0].p_value < found[-1].p_value
+    assert fits == [1]

@@ -5,13 +5,14 @@ from __future__ import annotations
 import heapq
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._cached import cached_property
 from ._comparison import Comparison, Freedom
 from ._core import Described
 from ._errors import ShapeError
@@ -65,23 +66,65 @@ class Chance:
     def fit(cls, scores: NDArray[np.float32], background: str) -> Chance:
         return cls(fit_gumbel(stretched(scores), censor=CENSORED), background, scores, True)
 
+
+@dataclass(frozen=True)
+class Background:
+    """Unrelated shapes, described, and how a query is held against them."""
+
+    comparison: Comparison
+    unrelated: Described
+    name: str
+
     @classmethod
-    def measure(
-        cls, comparison: Comparison, queries: Described, background: Source | None
-    ) -> list[Chance]:
-        """Score each query against the caller's background or, without one, generated decoys."""
-        comparison = replace(comparison, progress=None)
-        if background is None:
-            unrelated, name = _decoys(comparison.method), "decoys"
-        else:
-            shapes = read(background)
-            if len(shapes) < FEWEST:
-                raise ShapeError(f"background has {len(shapes)} shapes, and needs {FEWEST} or more")
-            rows = sample_rows(shape.id or "" for shape in shapes)
-            unrelated, name = comparison.describe([shapes[row] for row in rows]), "given"
-        if background is None or ignores_size(comparison):  # decoys have no size of their own
+    def of(cls, comparison: Comparison, unrelated: Described, name: str) -> Background:
+        if name == "decoys" or ignores_size(comparison):  # decoys have no size of their own
             comparison = replace(comparison, freedom=comparison.freedom._replace(scale=True))
-        return [cls.fit(scores, name) for scores in comparison.matrix(queries, unrelated)]
+        return cls(comparison, unrelated, name)
+
+    @classmethod
+    def given(cls, comparison: Comparison, source: Source | None) -> Background:
+        """The caller's background or, without one, generated decoys."""
+        if source is None:
+            return cls.of(comparison, _decoys(comparison.method), "decoys")
+        shapes = read(source)
+        if len(shapes) < FEWEST:
+            raise ShapeError(f"background has {len(shapes)} shapes, and needs {FEWEST} or more")
+        rows = sample_rows(shape.id or "" for shape in shapes)
+        return cls.of(comparison, comparison.describe([shapes[row] for row in rows]), "given")
+
+    def chance(self, query: Shape) -> Chance:
+        described = self.comparison.describe([query])
+        return Chance.fit(self.comparison.matrix(described, self.unrelated)[0], self.name)
+
+
+class Significance:
+    """The p-values of one query's hits, worked out when the first is asked for.
+
+    Scoring the background can take longer than finding the hits. Only decoys and an index's own
+    shapes wait for it, since their descriptions are kept in memory anyway.
+    """
+
+    def __init__(
+        self, query: Shape, scores: list[float], source: Chance | Background, searched: int
+    ) -> None:
+        self._query, self._scores, self._source, self.searched = query, scores, source, searched
+        if isinstance(source, Background) and source.name == "given":
+            self._source = source.chance(query)
+
+    @property
+    def chance(self) -> Chance:
+        source = self._source
+        if isinstance(source, Background):
+            self._source = source = source.chance(self._query)
+        return source
+
+    @cached_property
+    def p_values(self) -> dict[float, float]:
+        """By score."""
+        return dict(zip(self._scores, self.chance.p_value(self._scores).tolist(), strict=True))
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "_source": self.chance}
 
 
 def ignores_size(comparison: Comparison) -> bool:

@@ -1,6 +1,6 @@
 """`match`: one shape against another."""
 
-from ._background import Chance
+from ._background import Background
 from ._comparison import Comparison, Freedom
 from ._results import Match
 from .io import Source, read_one
@@ -44,7 +44,5 @@ def match(
     first, second = read_one(a), read_one(b)
     chosen = resolve(method, any_open=not (first.closed and second.closed))
     comparison = Comparison(chosen, Freedom.checked(mirror, rotation, scale), threads)
-    query = comparison.describe([first])
-    score = float(comparison.matrix(query, comparison.describe([second]))[0, 0])
-    chance = Chance.measure(comparison, query, background)[0]
-    return Match._scored(first, [(second, score)], comparison, chance, searched=1)[0]
+    unrelated, score = Background.given(comparison, background), comparison.score(first, second)
+    return Match._scored(first, [(second, score)], comparison, unrelated, searched=1)[0]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._background import Chance
+from ._background import Background, Chance, Significance
+from ._cached import cached_property
 from ._comparison import Comparison, Freedom
 from ._extras import require
 from ._shape import Shape
@@ -71,7 +71,9 @@ class Explanation:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Match:
-    """How one shape matches another. The segments and the pose are worked out on first use.
+    """How one shape matches another.
+
+    The p-value, the segments and the pose are worked out on first use.
 
     Attributes
     ----------
@@ -79,11 +81,6 @@ class Match:
         The first shape and the second. In a search, the second is the one found.
     score
         From 0 to 1; higher is more alike, and a copy scores 1.
-    p_value
-        The chance that one unrelated shape, drawn from the background, scores this well against
-        this query.
-    e_value
-        How many chance matches this good to expect among all the shapes that were searched.
     method
         The method that compared them.
     rerank_score
@@ -93,11 +90,9 @@ class Match:
     query: Shape
     shape: Shape
     score: float
-    p_value: float
-    e_value: float
     method: Method
     _freedom: Freedom
-    _chance: Chance
+    _significance: Significance
     rerank_score: float | None = None
 
     @classmethod
@@ -106,15 +101,16 @@ class Match:
         query: Shape,
         hits: Sequence[tuple[Shape, float]],
         comparison: Comparison,
-        chance: Chance,
+        chance: Chance | Background,
         searched: int,
     ) -> list[Match]:
-        p_values = chance.p_value([score for _, score in hits]).tolist()
-        how = comparison.method, comparison.freedom, chance
-        return [
-            cls(query, shape, score, p_value, p_value * searched, *how)
-            for (shape, score), p_value in zip(hits, p_values, strict=True)
-        ]
+        significance = Significance(query, [score for _, score in hits], chance, searched)
+        how = comparison.method, comparison.freedom, significance
+        return [cls(query, shape, score, *how) for shape, score in hits]
+
+    @property
+    def _chance(self) -> Chance:
+        return self._significance.chance
 
     @cached_property
     def _explanation(self) -> Explanation:
@@ -136,6 +132,16 @@ class Match:
     def meta(self) -> Mapping[str, Any]:
         """The second shape's metadata."""
         return self.shape.meta
+
+    @property
+    def p_value(self) -> float:
+        """The chance that one unrelated shape, drawn from the background, scores this well."""
+        return self._significance.p_values[self.score]
+
+    @property
+    def e_value(self) -> float:
+        """How many chance matches this good to expect among all the shapes that were searched."""
+        return self.p_value * self._significance.searched
 
     @property
     def background(self) -> str:

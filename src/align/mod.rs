@@ -2,6 +2,7 @@
 
 pub mod diagonals;
 pub mod global;
+pub mod rough;
 pub mod segments;
 pub mod smith_waterman;
 pub mod warp;

@@ -8,23 +8,28 @@
 //!
 //! The first of equals wins, and S counts the gaps that end at a cell. The recurrence is written
 //! once, in [`Recurrence::cell`], over a vector that holds one target a lane. A cell carries the
-//! cost of its next gap in place of S, so no power is ever taken. [`best_scores`] runs it for
+//! cost of its next gaps in place of S, so no power is ever taken. [`best_scores`] runs it for
 //! many targets and keeps only the maximum; [`sweep`] runs it for one and shows every cell.
+
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use ndarray::{Array2, ArrayView2};
 
 use crate::vectorized;
 
-/// Rows filled in one pass over the columns. Each cell waits for its left neighbour, so several
-/// rows in flight are what keeps the processor busy; more than this spill out of registers.
-const STRIP: usize = 4;
+/// Rows filled in one pass over the columns, each a column behind the one above. Their cells then
+/// do not wait for each other, which keeps the processor busy; more rows spill out of registers.
+const STRIP: usize = 2;
+
+/// How far the last row of a strip is behind the first.
+const LAG: usize = STRIP - 1;
 
 /// Columns between looks at whether the second lap has fallen in with the first.
-const BLOCK: usize = 14;
+const BLOCK: usize = 16;
 
 /// A similarity that no alignment can cross: for padding.
-pub const BARRIER: f32 = -1e30;
+const BARRIER: f32 = -1e30;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Gaps {
@@ -44,18 +49,19 @@ pub enum Step {
     Left,
 }
 
+/// A cell as its neighbours need it.
 #[derive(Clone, Copy)]
 struct Cell<S: Simd> {
     score: S::f32s,
-    /// What a gap out of this cell costs.
-    cost: S::f32s,
+    /// The score after a gap out of this cell.
+    skipped: S::f32s,
+    /// What the gap after that one costs.
+    next_cost: S::f32s,
 }
 
-/// Without `GROWS` every gap costs the same, and half of the work on a cell falls away.
 #[derive(Clone, Copy)]
-struct Recurrence<S: Simd, const GROWS: bool> {
-    /// A cell of the first row or column.
-    border: Cell<S>,
+struct Recurrence<S: Simd> {
+    gap: S::f32s,
     factor: S::f32s,
 }
 
@@ -73,112 +79,133 @@ fn bits<S: Simd>(value: S::f32s) -> S::i32s {
     value.bitcast()
 }
 
-impl<S: Simd, const GROWS: bool> Recurrence<S, GROWS> {
+impl<S: Simd> Recurrence<S> {
     #[inline(always)]
     fn new(simd: S, gaps: Gaps) -> Self {
-        let border =
-            Cell { score: S::f32s::splat(simd, 0.0), cost: S::f32s::splat(simd, gaps.gap) };
-        Self { border, factor: S::f32s::splat(simd, 1.0 + gaps.growth) }
+        Self {
+            gap: S::f32s::splat(simd, gaps.gap),
+            factor: S::f32s::splat(simd, 1.0 + gaps.growth),
+        }
+    }
+
+    /// A cell of the first row or column.
+    #[inline(always)]
+    fn border(self) -> Cell<S> {
+        self.scoring(self.gap * 0.0, self.gap)
+    }
+
+    #[inline(always)]
+    fn scoring(self, score: S::f32s, cost: S::f32s) -> Cell<S> {
+        Cell { score, skipped: score - cost, next_cost: cost * self.factor }
     }
 
     #[inline(always)]
     fn cell(self, diagonal: S::f32s, up: Cell<S>, left: Cell<S>, similarity: S::f32s) -> Choice<S> {
         let matched = bits::<S>(diagonal + similarity).max(0);
-        let cost = |cell: Cell<S>| if GROWS { cell.cost } else { self.border.cost };
-        let from_up = bits::<S>(up.score - cost(up));
-        let from_left = bits::<S>(left.score - cost(left));
+        let (from_up, from_left) = (bits::<S>(up.skipped), bits::<S>(left.skipped));
         let skipped = from_up.max(from_left);
         let (leftward, gapped) = (from_left.simd_gt(from_up), skipped.simd_gt(matched));
-        let grown = leftward.select(left.cost, up.cost) * self.factor;
-        let score = matched.max(skipped).bitcast();
-        let cost = if GROWS { gapped.select(grown, self.border.cost) } else { self.border.cost };
-        Choice { cell: Cell { score, cost }, gapped, leftward }
+        let cost = gapped.select(leftward.select(left.next_cost, up.next_cost), self.gap);
+        Choice { cell: self.scoring(matched.max(skipped).bitcast(), cost), gapped, leftward }
     }
 }
 
-/// The best cell of each lane's table.
+/// The latest cell of each row of a strip, and the score that lies diagonally before its next.
+#[derive(Clone, Copy)]
+struct Front<S: Simd> {
+    cells: [Cell<S>; STRIP],
+    diagonals: [S::f32s; STRIP],
+}
+
+impl<S: Simd> Front<S> {
+    /// Moves on through some columns, and puts the strip's last row in place of the row `above`.
+    /// That, and each of the `strip`'s rows, starts [`LAG`] columns early.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        recurrence: Recurrence<S>,
+        strip: &[Vec<S::f32s>; STRIP],
+        columns: Range<usize>,
+        above: &mut [Cell<S>],
+        best: &mut S::i32s,
+    ) {
+        let count = columns.len();
+        let row = |r: usize| &strip[r][columns.start + LAG - r..][..count];
+        let (rows, above): ([_; STRIP], _) = ([row(0), row(1)], &mut above[..count + LAG]);
+        for j in 0..count {
+            for r in (0..STRIP).rev() {
+                let up = if r == 0 { above[j + LAG] } else { self.cells[r - 1] };
+                self.cells[r] =
+                    recurrence.cell(self.diagonals[r], up, self.cells[r], rows[r][j]).cell;
+                self.diagonals[r] = up.score;
+                *best = (*best).max(bits::<S>(self.cells[r].score));
+            }
+            above[j] = self.cells[LAG];
+        }
+    }
+
+    #[inline(always)]
+    fn equals(&self, other: &Self) -> bool {
+        let mut equal = self.diagonals[0].simd_eq(other.diagonals[0]);
+        for r in 0..STRIP {
+            let (a, b) = (self.cells[r], other.cells[r]);
+            equal &= a.score.simd_eq(b.score) & a.next_cost.simd_eq(b.next_cost);
+            equal &= self.diagonals[r].simd_eq(other.diagonals[r]);
+        }
+        equal.all_true()
+    }
+}
+
+/// The best cell of each lane's table, which has at least two columns.
 ///
 /// `similarities(i, row)` fills `row` with f(i, j) for each of the `columns`. The table runs over
 /// the columns `laps` times: twice for a closed target, so that an alignment may cross its start.
 #[inline(always)]
 pub fn best_scores<S: Simd>(
     simd: S,
-    size: (usize, usize),
-    laps: usize,
-    gaps: Gaps,
-    similarities: impl FnMut(usize, &mut [S::f32s]),
-) -> S::f32s {
-    if gaps.growth == 0.0 {
-        in_strips::<S, false>(simd, size, laps, gaps, similarities)
-    } else {
-        in_strips::<S, true>(simd, size, laps, gaps, similarities)
-    }
-}
-
-#[inline(always)]
-fn in_strips<S: Simd, const GROWS: bool>(
-    simd: S,
     (rows, columns): (usize, usize),
     laps: usize,
     gaps: Gaps,
     mut similarities: impl FnMut(usize, &mut [S::f32s]),
 ) -> S::f32s {
-    let recurrence = Recurrence::<S, GROWS>::new(simd, gaps);
-    let barrier = S::f32s::splat(simd, BARRIER);
-    let mut above = vec![recurrence.border; columns * laps];
-    let mut strip = vec![barrier; STRIP * columns];
-    let mut best = bits::<S>(recurrence.border.score);
-    // The strip's cells before each block of the first lap; and the column from which the row above
-    // is the same in both laps.
-    let mut fronts = vec![[recurrence.border; STRIP]; columns.div_ceil(BLOCK)];
+    let recurrence = Recurrence::new(simd, gaps);
+    let (border, barrier) = (recurrence.border(), S::f32s::splat(simd, BARRIER));
+    let start = Front { cells: [border; STRIP], diagonals: [border.score; STRIP] };
+    let mut above = vec![border; LAG + columns * laps + LAG];
+    let mut strip = std::array::from_fn(|_| vec![barrier; LAG + columns]);
+    let mut best = bits::<S>(border.score);
+    // The front before each block of the first lap; and the column from which the row above is
+    // the same in both laps.
+    let mut fronts = vec![start; columns.div_ceil(BLOCK)];
     let mut settled = 0;
-    for top in (0..rows).step_by(STRIP) {
-        for (i, row) in (top..).zip(strip.chunks_exact_mut(columns)) {
+    'strips: for top in (0..rows).step_by(STRIP) {
+        for (i, row) in (top..).zip(&mut strip) {
+            let (before, row) = row.split_at_mut(LAG);
+            before.fill(barrier);
             if i < rows { similarities(i, row) } else { row.fill(barrier) }
         }
-        let mut left = [recurrence.border; STRIP];
-        let mut corner = recurrence.border.score;
-        'laps: for lap in 0..laps {
+        let mut front = start;
+        for lap in 0..laps {
             for (block, first) in (0..columns).step_by(BLOCK).enumerate() {
                 if lap == 0 {
-                    fronts[block] = left;
-                } else if first > settled && same::<S>(&fronts[block], &left) {
+                    fronts[block] = front;
+                } else if first > settled && front.equals(&fronts[block]) {
                     // Nothing that crossed the start reaches this far: the rest is the first lap again.
-                    above.copy_within(first..columns, columns + first);
-                    settled = first - 1;
-                    break 'laps;
+                    above.copy_within(first..LAG + columns, columns + first);
+                    settled = first - LAG;
+                    continue 'strips;
                 }
-                let row = |r: usize| &strip[r * columns..][first..columns.min(first + BLOCK)];
-                let across = row(0).iter().zip(row(1)).zip(row(2)).zip(row(3));
-                for ((((&a, &b), &c), &d), slot) in across.zip(&mut above[lap * columns + first..])
-                {
-                    let similarities: [_; STRIP] = [a, b, c, d];
-                    let (mut diagonal, mut up) = (corner, *slot);
-                    corner = up.score;
-                    for r in 0..STRIP {
-                        up = recurrence.cell(diagonal, up, left[r], similarities[r]).cell;
-                        diagonal = left[r].score;
-                        left[r] = up;
-                        best = best.max(bits::<S>(up.score));
-                    }
-                    *slot = up;
-                }
+                let (block, at) = (first..columns.min(first + BLOCK), lap * columns + first);
+                front.advance(recurrence, &strip, block, &mut above[at..], &mut best);
             }
-            if lap > 0 {
-                settled = columns;
-            }
+            strip.iter_mut().for_each(|row| row.copy_within(columns.., 0));
         }
+        // The lower row has yet to reach the end.
+        strip.iter_mut().for_each(|row| row[LAG..2 * LAG].fill(barrier));
+        front.advance(recurrence, &strip, 0..LAG, &mut above[laps * columns..], &mut best);
+        settled = columns;
     }
     best.bitcast()
-}
-
-#[inline(always)]
-fn same<S: Simd>(a: &[Cell<S>; STRIP], b: &[Cell<S>; STRIP]) -> bool {
-    let mut equal = true;
-    for (a, b) in a.iter().zip(b) {
-        equal = equal && (a.score.simd_eq(b.score) & a.cost.simd_eq(b.cost)).all_true();
-    }
-    equal
 }
 
 /// Fills the table of one pair over the given rows and columns of `scores`, and shows `visit`
@@ -202,11 +229,11 @@ fn sweep_with<S: Simd>(
     gaps: Gaps,
     mut visit: impl FnMut(f32, Step),
 ) {
-    let recurrence = Recurrence::<S, true>::new(simd, gaps);
-    let mut above = vec![recurrence.border; columns.len()];
+    let recurrence = Recurrence::new(simd, gaps);
+    let mut above = vec![recurrence.border(); columns.len()];
     for &i in rows {
         let row = scores.row(i);
-        let (mut diagonal, mut left) = (recurrence.border.score, recurrence.border);
+        let (mut diagonal, mut left) = (recurrence.border().score, recurrence.border());
         for (up, &j) in above.iter_mut().zip(columns) {
             let choice = recurrence.cell(diagonal, *up, left, S::f32s::splat(simd, row[j]));
             (diagonal, left) = (up.score, choice.cell);
@@ -267,14 +294,18 @@ mod tests {
         let score = |lane: usize, i: usize, j: usize| {
             ((i * 7 + j * j * 3 + lane * i) % 11) as f32 / 4.0 - 1.5
         };
-        let best = best_scores(simd, (23, 61), 2, GAPS, |i, row| {
-            for (j, cell) in row.iter_mut().enumerate() {
-                *cell = S::f32s::from_fn(simd, |lane| score(lane, i, j));
+        let sizes = [(23, 61), (40, 24), (5, 4), (61, 13)];
+        for (size, laps) in sizes.into_iter().flat_map(|size| [(size, 1), (size, 2)]) {
+            let best = best_scores(simd, size, laps, GAPS, |i, row| {
+                for (j, cell) in row.iter_mut().enumerate() {
+                    *cell = S::f32s::from_fn(simd, |lane| score(lane, i, j));
+                }
+            });
+            for (lane, &found) in best.as_slice().iter().enumerate() {
+                let scores = Array2::from_shape_fn(size, |(i, j)| score(lane, i, j));
+                let table = tables(scores.view(), GAPS, laps == 2).h;
+                assert_eq!(found, table.fold(0.0, |a, &b| b.max(a)));
             }
-        });
-        for (lane, &found) in best.as_slice().iter().enumerate() {
-            let scores = Array2::from_shape_fn((23, 61), |(i, j)| score(lane, i, j));
-            assert_eq!(found, tables(scores.view(), GAPS, true).h.fold(0.0, |a, &b| b.max(a)));
         }
     }
 

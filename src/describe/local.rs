@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::across::{FAN, distances_across};
 use crate::geometry::{Flip, Point, Samples};
+use crate::lanes::splat;
 
 /// The paper's epsilon for turning angles, and the floor of its weight w1. A tiny one makes noise
 /// on straight edges count as much as corners.
@@ -18,17 +19,13 @@ const ACROSS_EPSILON: f32 = 0.01;
 const UPRIGHT_WEIGHT: f32 = 1.0;
 
 /// The channels of a [`Feature`].
-const TURN: usize = 0;
-const NEARNESS: usize = 1;
-const ACROSS: [usize; 3] = [2, 3, 4];
-const TANGENT: [usize; 2] = [5, 6];
-pub const CHANNELS: usize = 7;
+pub const TURN: usize = 0;
+pub const ACROSS: [usize; 3] = [1, 2, 3];
+pub const TANGENT: [usize; 2] = [4, 5];
+pub const CHANNELS: usize = 6;
 
-/// The first channels, which are all that one ray needs if rotation is allowed.
-pub const BASIC: usize = 3;
-
-/// One point: its turning angle, its share of the weight w2, its distances across along the
-/// bisector and to either side, and its unit tangent.
+/// One point: its turning angle, its distances across along the bisector and to either side, and
+/// its unit tangent.
 pub type Feature = [f32; CHANNELS];
 
 /// The features of each sample, with `rays` (0, 1 or 3) distances across. An open curve has none.
@@ -43,7 +40,6 @@ pub fn features(samples: &Samples, rays: usize) -> Vec<Feature> {
     let turns = samples.turning_angles().into_iter().zip(samples.tangents());
     for (feature, (turn, tangent)) in features.iter_mut().zip(turns) {
         feature[TURN] = turn as f32;
-        feature[NEARNESS] = 1.0 / feature[ACROSS[0]].max(1.0);
         (feature[TANGENT[0]], feature[TANGENT[1]]) = (tangent.x as f32, tangent.y as f32);
     }
     features
@@ -84,93 +80,129 @@ pub struct Similarity {
     pub upright: bool,
 }
 
+/// The points of a target in each lane. Tangents lie apart, so that they take no cache unless they count.
+pub struct Columns<S: Simd> {
+    terms: Vec<Terms<S>>,
+    tangents: Vec<[S::f32s; 2]>,
+}
+
+/// What else f needs of a point.
+#[derive(Clone, Copy)]
+struct Terms<S: Simd> {
+    turn: S::f32s,
+    /// Its half of w1.
+    sharpness: S::f32s,
+    /// w2 if its distance across is the shorter, over half the number of rays.
+    nearness: S::f32s,
+    /// Each with half of the epsilon.
+    across: [S::f32s; 3],
+}
+
+impl<S: Simd> Terms<S> {
+    /// The sum over the rays of min(a, b) / (a + b), as a numerator and a denominator. That is a
+    /// step shorter than |a - b| / (a + b), which is 1 less twice as much.
+    #[inline(always)]
+    fn shares<const RAYS: usize>(&self, other: &Self) -> (S::f32s, S::f32s) {
+        let (a, b) = (&self.across, &other.across);
+        let (mut shorter, mut total) = (a[0].min(b[0]), a[0] + b[0]);
+        for ray in 1..RAYS {
+            let sum = a[ray] + b[ray];
+            (shorter, total) = (shorter.mul_add(sum, a[ray].min(b[ray]) * total), total * sum);
+        }
+        (shorter, total)
+    }
+}
+
 impl Similarity {
-    /// Whether the [`BASIC`] channels are enough.
-    pub fn is_basic(&self) -> bool {
-        self.rays <= 1 && !self.upright
+    /// Two or more points of a target in each lane, made ready for [`fill`](Self::fill).
+    #[inline(always)]
+    pub fn columns<S: Simd>(&self, points: &[[S::f32s; CHANNELS]]) -> Columns<S> {
+        let mut terms = Vec::with_capacity(points.len());
+        for feature in points {
+            terms.push(self.terms(feature));
+        }
+        let counted = if self.upright { points } else { &[] };
+        Columns { terms, tangents: counted.iter().map(|b| TANGENT.map(|axis| b[axis])).collect() }
     }
 
-    /// f between one point and each point of a batch, which has the first `C` channels.
     #[inline(always)]
-    pub fn fill<S: Simd, const C: usize>(
-        &self,
-        simd: S,
-        a: &Feature,
-        batch: &[[S::f32s; C]],
-        row: &mut [S::f32s],
-    ) {
+    fn terms<S: Simd>(&self, feature: &[S::f32s; CHANNELS]) -> Terms<S> {
+        let across = |ray: usize| feature[ACROSS[ray]] + ACROSS_EPSILON / 2.0;
+        Terms {
+            turn: feature[TURN],
+            sharpness: feature[TURN].abs() + TURN_EPSILON / 2.0,
+            nearness: (feature[ACROSS[0]].max(1.0) * (self.rays.max(1) as f32 / 2.0)).recip(),
+            across: [across(0), across(1), across(2)],
+        }
+    }
+
+    /// f between one point and each of the `columns`.
+    #[inline(always)]
+    pub fn fill<S: Simd>(&self, simd: S, a: &Feature, columns: &Columns<S>, row: &mut [S::f32s]) {
+        let (own, terms) = (self.terms(&splat(simd, a)), &columns.terms);
         match (self.turning, self.rays) {
-            (_, 0) => self.fill_with::<S, C, true, 0>(simd, *a, batch, row),
-            (true, 3) if C > BASIC => self.fill_with::<S, C, true, 3>(simd, *a, batch, row),
-            (false, 3) if C > BASIC => self.fill_with::<S, C, false, 3>(simd, *a, batch, row),
-            (true, _) => self.fill_with::<S, C, true, 1>(simd, *a, batch, row),
-            (false, _) => self.fill_with::<S, C, false, 1>(simd, *a, batch, row),
+            (_, 0) => self.fill_with::<S, true, 0>(own, terms, row),
+            (true, 1) => self.fill_with::<S, true, 1>(own, terms, row),
+            (false, 1) => self.fill_with::<S, false, 1>(own, terms, row),
+            (true, _) => self.fill_with::<S, true, 3>(own, terms, row),
+            (false, _) => self.fill_with::<S, false, 3>(own, terms, row),
         }
-        if self.upright && C > BASIC {
-            for (f, b) in row.iter_mut().zip(batch) {
-                let b = b.as_slice();
-                let cosine = b[TANGENT[0]] * a[TANGENT[0]] + b[TANGENT[1]] * a[TANGENT[1]];
-                *f += (cosine - 1.0) * UPRIGHT_WEIGHT;
-            }
+        for (f, &[x, y]) in row.iter_mut().zip(&columns.tangents) {
+            *f += (x * a[TANGENT[0]] + y * a[TANGENT[1]] - 1.0) * UPRIGHT_WEIGHT;
         }
     }
 
-    /// Each division is put off by one point. Its operands are then ready, and it does not block
-    /// the processor's queue: a third faster.
+    /// The three steps of f each work on a different column. Their operands are then ready, and do
+    /// not block the processor's queue.
     #[inline(always)]
-    fn fill_with<S: Simd, const C: usize, const TURNING: bool, const RAYS: usize>(
-        &self,
-        simd: S,
-        a: Feature,
-        batch: &[[S::f32s; C]],
+    fn fill_with<S: Simd, const TURNING: bool, const RAYS: usize>(
+        self,
+        a: Terms<S>,
+        columns: &[Terms<S>],
         row: &mut [S::f32s],
     ) {
-        let constants = [S::f32s::splat(simd, self.c_ta), S::f32s::splat(simd, self.c_das)];
-        let mut waiting = Self::fraction::<S, TURNING, RAYS>(constants, &a, &batch[0]);
-        for (f, b) in row.iter_mut().zip(&batch[1..]) {
-            let next = Self::fraction::<S, TURNING, RAYS>(constants, &a, b);
-            (*f, waiting) = (waiting.0 / waiting.1, next);
+        let last = columns.len() - 1;
+        let mut f =
+            self.fraction::<S, TURNING, RAYS>(&a, &columns[0], a.shares::<RAYS>(&columns[0]));
+        let mut shares = a.shares::<RAYS>(&columns[1]);
+        for (cell, ahead) in row.iter_mut().zip(columns[1..].windows(2)) {
+            *cell = f.0 / f.1;
+            f = self.fraction::<S, TURNING, RAYS>(&a, &ahead[0], shares);
+            shares = a.shares::<RAYS>(&ahead[1]);
         }
-        row[batch.len() - 1] = waiting.0 / waiting.1;
+        row[last - 1] = f.0 / f.1;
+        f = self.fraction::<S, TURNING, RAYS>(&a, &columns[last], shares);
+        row[last] = f.0 / f.1;
     }
 
     /// f as a numerator and a denominator, so that it takes one division.
     #[inline(always)]
     fn fraction<S: Simd, const TURNING: bool, const RAYS: usize>(
-        [c_ta, c_das]: [S::f32s; 2],
-        a: &Feature,
-        b: &[S::f32s],
+        &self,
+        a: &Terms<S>,
+        b: &Terms<S>,
+        (shorter, total): (S::f32s, S::f32s),
     ) -> (S::f32s, S::f32s) {
-        let w1 = b[TURN].abs() + (a[TURN].abs() + TURN_EPSILON);
-        let turning = w1.mul_sub(c_ta, (b[TURN] - a[TURN]).abs());
+        let w1 = a.sharpness + b.sharpness;
+        let turning = w1.mul_sub(self.c_ta, (a.turn - b.turn).abs());
         if RAYS == 0 {
             return (turning, w1);
         }
-        let mut apart = (b[ACROSS[0]] - a[ACROSS[0]]).abs();
-        let mut total = b[ACROSS[0]] + (a[ACROSS[0]] + ACROSS_EPSILON);
-        for &ray in &ACROSS[1..RAYS] {
-            let sum = b[ray] + (a[ray] + ACROSS_EPSILON);
-            apart = apart.mul_add(sum, (b[ray] - a[ray]).abs() * total);
-            total *= sum;
-        }
-        total *= RAYS as f32;
-        let across = total.mul_sub(c_das, apart);
+        let half = RAYS as f32 / 2.0;
+        let across = total.mul_add((self.c_das - 1.0) * half, shorter);
         if !TURNING {
-            return (across, total);
+            return (across, total * half);
         }
-        let w2 = b[NEARNESS].max(a[NEARNESS]);
-        (turning.mul_add(total, across * w2), total * (w1 + w2))
+        let nearness = a.nearness.max(b.nearness);
+        (turning.mul_add(total, across * nearness), total * nearness.mul_add(half, w1))
     }
 
     /// The sum of f between each point and itself.
     pub fn self_score(&self, features: &[Feature]) -> f32 {
         let own = |a: &Feature| {
-            let w1 = if self.turning || self.rays == 0 {
-                TURN_EPSILON + 2.0 * a[TURN].abs()
-            } else {
-                0.0
-            };
-            let w2 = if self.rays > 0 { a[NEARNESS] } else { 0.0 };
+            let turns = self.turning || self.rays == 0;
+            let w1 = if turns { TURN_EPSILON + 2.0 * a[TURN].abs() } else { 0.0 };
+            let w2 = if self.rays > 0 { 1.0 / a[ACROSS[0]].max(1.0) } else { 0.0 };
             (w1 * self.c_ta + w2 * self.c_das) / (w1 + w2)
         };
         features.iter().map(own).sum()

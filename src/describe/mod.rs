@@ -2,6 +2,7 @@
 
 pub mod across;
 pub mod attitude;
+pub mod codes;
 pub mod contexts;
 pub mod folded;
 pub mod heights;

@@ -18,11 +18,7 @@ impl<S: Simd, const C: usize> Batch<S, C> {
         padding: [f32; C],
         sequences: impl IntoIterator<Item = &'a [[f32; D]]>,
     ) -> Self {
-        let mut blank = [S::f32s::splat(simd, 0.0); C];
-        for (vector, value) in blank.iter_mut().zip(padding) {
-            *vector = S::f32s::splat(simd, value);
-        }
-        let mut points = vec![blank; length];
+        let mut points = vec![super::splat(simd, &padding); length];
         for (lane, sequence) in (0..S::f32s::LEN).zip(sequences) {
             for (packed, point) in points.iter_mut().zip(sequence) {
                 for channel in 0..C {

@@ -12,10 +12,18 @@ mod slices;
 pub use batch::Batch;
 pub use functions::{atan2, log2};
 pub use level::{available_levels, force_level, level, level_name};
-pub use slices::{load, store, sum};
+pub use slices::{load, splat, store, sum};
 
 /// The most `f32` lanes that any instruction set has.
 pub const MAX_LANES: usize = 16;
+
+/// The `f32` lanes of the instruction set in use.
+pub fn width() -> usize {
+    fn of<S: fearless_simd::Simd>(_: S) -> usize {
+        <S::f32s as fearless_simd::SimdBase<S>>::LEN
+    }
+    crate::vectorized!(simd => of(simd))
+}
 
 /// Evaluates an expression with a token for the instruction set in use.
 #[macro_export]

@@ -28,3 +28,13 @@ pub fn sum<T: Copy + Default + Add<Output = T> + Sum>(values: &[T]) -> T {
     }
     sums.into_iter().sum::<T>() + rest.iter().copied().sum()
 }
+
+/// Each of some values, in every lane.
+#[inline(always)]
+pub fn splat<S: Simd, const C: usize>(simd: S, values: &[f32; C]) -> [S::f32s; C] {
+    let mut vectors = [S::f32s::splat(simd, 0.0); C];
+    for (vector, &value) in vectors.iter_mut().zip(values) {
+        *vector = S::f32s::splat(simd, value);
+    }
+    vectors
+}

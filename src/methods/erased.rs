@@ -17,6 +17,8 @@ pub trait AnyMethod: std::fmt::Debug + Send + Sync {
     fn align(&self, query: &Erased, target: &Erased) -> Alignment;
     fn pose(&self, query: &Erased, target: &Erased) -> Option<Pose>;
     fn batch(&self) -> usize;
+    fn screen_batch(&self) -> usize;
+    fn margin(&self) -> f32;
     fn is_symmetric(&self) -> bool;
     fn shortlist(&self, k: usize, targets: usize) -> usize;
 }
@@ -56,6 +58,14 @@ impl<M: Method> AnyMethod for M {
 
     fn batch(&self) -> usize {
         Method::batch(self)
+    }
+
+    fn screen_batch(&self) -> usize {
+        Method::screen_batch(self)
+    }
+
+    fn margin(&self) -> f32 {
+        Method::margin(self)
     }
 
     fn is_symmetric(&self) -> bool {

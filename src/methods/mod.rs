@@ -54,9 +54,20 @@ pub trait Method: std::fmt::Debug + Send + Sync + 'static {
         self.score(query, targets, scores);
     }
 
+    /// How many targets [`screen`](Self::screen) likes at once.
+    fn screen_batch(&self) -> usize {
+        self.batch()
+    }
+
     /// How many of `targets` must pass [`screen`](Self::screen) to hold the best `k`. All of
     /// them, for a method that has no cheaper pass.
     fn shortlist(&self, _k: usize, targets: usize) -> usize {
         targets
+    }
+
+    /// Any other target passes too if its screened score is within this of the `k`-th best. Among
+    /// look-alikes, which a cheap pass cannot rank, that is many.
+    fn margin(&self) -> f32 {
+        0.0
     }
 }

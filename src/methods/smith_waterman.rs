@@ -2,25 +2,38 @@
 //!
 //! The score is the best cell of the table, over the geometric mean of the two self-scores.
 
+use std::sync::OnceLock;
+
 use fearless_simd::prelude::*;
 use ndarray::Array2;
 
 use super::{Alignment, Method, Stretch};
+use crate::align::rough::{Coded, Table};
 use crate::align::segments::segments;
 use crate::align::smith_waterman::{Gaps, best_scores};
-use crate::describe::local::{BASIC, CHANNELS, Feature, Similarity, features, transformed};
+use crate::describe::codes::{self, CODES, HEADING};
+use crate::describe::local::{CHANNELS, Feature, Similarity, features, transformed};
 use crate::geometry::{Flip, Freedom, Outline, Samples, key_points};
-use crate::lanes::Batch;
+use crate::lanes::{self, Batch};
 use crate::vectorized;
 
 /// A mirrored or reversed view must win by this share, so that rounding does not flip a
 /// symmetric shape.
 const CLEAR_WIN: f32 = 1e-4;
 
-/// A search first aligns this many points, with one ray and a flat gap cost. More points miss fewer of
-/// the best targets, at a cost that grows with their square.
-const COARSE_POINTS: usize = 50;
-const COARSE_GAPS: f32 = 1.3;
+/// The rough alignment counts the most that a pair of points can earn as this many units. More
+/// would cut off what an unlike pair loses, which must fit in a byte.
+const ROUGH_UNITS: f32 = 64.0;
+
+/// Its one gap cost is that of a gap after this many others.
+const MEAN_RUN: f32 = 0.5;
+
+/// Its error grows with the root of the score. Targets whose root is this near the last hit's are
+/// scored in full: more is slower, and misses a hit more rarely.
+const ROUGH_MARGIN: f32 = 0.105;
+
+/// This many more targets than hits are scored in full, however far behind they are.
+const FEWEST_SPARE: usize = 6;
 
 #[derive(Clone, Debug)]
 pub struct SmithWaterman {
@@ -39,7 +52,7 @@ pub struct Description {
     size: f64,
     /// Against a closed outline, and against an open curve, which has no distances across.
     self_scores: [f32; 2],
-    coarse: Option<Box<Description>>,
+    codes: Vec<[u8; CODES]>,
 }
 
 /// The query as seen flipped one way and walked in one direction.
@@ -49,6 +62,8 @@ struct View {
     inside_out: bool,
     features: Vec<Feature>,
     positions: Vec<f64>,
+    /// For a rough alignment, in the order of the self-scores.
+    tables: [OnceLock<Vec<[Table; CODES]>>; 2],
 }
 
 pub struct Query {
@@ -57,7 +72,6 @@ pub struct Query {
     closed: bool,
     size: f64,
     self_scores: [f32; 2],
-    coarse: Option<Box<Query>>,
 }
 
 impl Query {
@@ -76,37 +90,8 @@ impl Query {
 impl SmithWaterman {
     /// The points that the method compares.
     pub fn sample(&self, outline: &Outline) -> Samples {
-        self.pick(&Samples::dense(outline, self.points, self.smoothing))
-    }
-
-    fn pick(&self, dense: &Samples) -> Samples {
-        if self.key_points { key_points(dense, self.points) } else { dense.resampled(self.points) }
-    }
-
-    fn describe_dense(&self, dense: &Samples, outline: &Outline) -> Description {
-        let samples = self.pick(dense);
-        let features = features(&samples, self.similarity.rays);
-        let self_score = |open| self.similarity(open, Freedom::ALL).self_score(&features);
-        Description {
-            self_scores: [false, true].map(self_score),
-            features,
-            positions: samples.positions,
-            closed: samples.closed,
-            size: outline.size(),
-            coarse: None,
-        }
-    }
-
-    /// The method of the cheaper pass, if it would be much cheaper.
-    fn coarse(&self) -> Option<Self> {
-        let gaps = Gaps { gap: self.gaps.gap * COARSE_GAPS, growth: 0.0 };
-        let similarity = Similarity { rays: self.similarity.rays.min(1), ..self.similarity };
-        (2 * self.points >= 3 * COARSE_POINTS).then(|| Self {
-            points: COARSE_POINTS,
-            gaps,
-            similarity,
-            ..self.clone()
-        })
+        let dense = Samples::dense(outline, self.points, self.smoothing);
+        if self.key_points { key_points(&dense, self.points) } else { dense.resampled(self.points) }
     }
 
     fn similarity(&self, open: bool, freedom: Freedom) -> Similarity {
@@ -114,24 +99,9 @@ impl SmithWaterman {
         Similarity { rays, upright: !freedom.rotation, ..self.similarity }
     }
 
-    /// The best cell for each view, against targets that are all closed or all open.
+    /// Shows `found` the best cell for each view, against targets that are all closed or all open.
     #[inline(always)]
     fn scan<'q, S: Simd>(
-        &self,
-        simd: S,
-        query: &'q Query,
-        targets: &[&Description],
-        found: impl FnMut(&'q View, &[f32]),
-    ) {
-        if self.similarity(false, query.freedom).is_basic() {
-            self.scan_channels::<S, BASIC>(simd, query, targets, found);
-        } else {
-            self.scan_channels::<S, CHANNELS>(simd, query, targets, found);
-        }
-    }
-
-    #[inline(always)]
-    fn scan_channels<'q, S: Simd, const C: usize>(
         &self,
         simd: S,
         query: &'q Query,
@@ -141,7 +111,9 @@ impl SmithWaterman {
         let closed = targets[0].closed;
         let open = !(closed && query.closed);
         let similarity = self.similarity(open, query.freedom);
-        let batch = self.pack::<S, C>(simd, targets);
+        let sequences = targets.iter().map(|target| &target.features[..]);
+        let columns =
+            similarity.columns(Batch::new(simd, self.points, [1.0; CHANNELS], sequences).points());
         // One closed side is duplicated: the target if it can be.
         let laps = 1 + usize::from(closed);
         let rows = self.points * (1 + usize::from(query.closed && !closed));
@@ -152,22 +124,40 @@ impl SmithWaterman {
                 laps,
                 self.gaps,
                 #[inline(always)]
-                |i, row| {
-                    similarity.fill(
-                        simd,
-                        &view.features[if i < self.points { i } else { i - self.points }],
-                        batch.points(),
-                        row,
-                    )
-                },
+                |i, row| similarity.fill(simd, &view.features[i % self.points], &columns, row),
             );
             found(view, best.as_slice());
         }
     }
 
+    /// The same, roughly, from the first `C` codes.
     #[inline(always)]
-    fn pack<S: Simd, const C: usize>(&self, simd: S, targets: &[&Description]) -> Batch<S, C> {
-        Batch::new(simd, self.points, [1.0; C], targets.iter().map(|t| &t.features[..]))
+    fn scan_roughly<S: Simd, const C: usize>(
+        &self,
+        simd: S,
+        query: &Query,
+        targets: &[&Description],
+        mut found: impl FnMut(&[f32]),
+    ) {
+        let closed = targets[0].closed;
+        let open = !(closed && query.closed);
+        let similarity = self.similarity(open, query.freedom);
+        let unit = similarity.c_ta.max(similarity.c_das) / ROUGH_UNITS;
+        let gap = (self.gaps.gap * (1.0 + self.gaps.growth).powf(MEAN_RUN) / unit).round() as u16;
+        let coded =
+            Coded::<S, C>::new(simd, &targets.iter().map(|t| &t.codes[..]).collect::<Vec<_>>());
+        for view in query.views(open) {
+            let tables = view.tables[usize::from(open)].get_or_init(|| {
+                vectorized!(simd => codes::tables(simd, &view.features, query.closed, similarity, unit))
+            });
+            let rows = tables
+                .iter()
+                .cycle()
+                .take(tables.len() * (1 + usize::from(query.closed && !closed)));
+            let worth = unit * self.points as f32 / tables.len() as f32;
+            let best = coded.best_scores(simd, rows, gap, closed);
+            found(&best.map(|units| f32::from(units) * worth).collect::<Vec<_>>());
+        }
     }
 
     #[inline(always)]
@@ -176,19 +166,25 @@ impl SmithWaterman {
         simd: S,
         query: &Query,
         targets: &[&Description],
+        roughly: bool,
         scores: &mut [f32],
     ) {
         scores.fill(0.0);
         for closed in [true, false] {
             let alike: Vec<usize> =
                 (0..targets.len()).filter(|&t| targets[t].closed == closed).collect();
-            for lanes in alike.chunks(S::f32s::LEN) {
+            for lanes in alike.chunks(if roughly { S::u8s::LEN } else { S::f32s::LEN }) {
                 let batch: Vec<&Description> = lanes.iter().map(|&t| targets[t]).collect();
-                self.scan(simd, query, &batch, |_, best| {
+                let mut keep = |best: &[f32]| {
                     for (&t, raw) in lanes.iter().zip(best) {
                         scores[t] = scores[t].max((raw / query.perfect(targets[t])).min(1.0));
                     }
-                });
+                };
+                match (roughly, query.freedom.rotation) {
+                    (false, _) => self.scan(simd, query, &batch, |_, best| keep(best)),
+                    (true, true) => self.scan_roughly::<S, HEADING>(simd, query, &batch, keep),
+                    (true, false) => self.scan_roughly::<S, CODES>(simd, query, &batch, keep),
+                }
             }
         }
     }
@@ -208,11 +204,11 @@ impl SmithWaterman {
             }
         });
         let similarity = self.similarity(!(query.closed && target.closed), query.freedom);
-        let batch = self.pack::<S, CHANNELS>(simd, &[target]);
+        let columns = similarity.columns(Batch::repeated(simd, &target.features).points());
         let mut row = vec![S::f32s::splat(simd, 0.0); self.points];
         let mut table = Array2::zeros((self.points, self.points));
         for (feature, mut cells) in view.features.iter().zip(table.rows_mut()) {
-            similarity.fill(simd, feature, batch.points(), &mut row);
+            similarity.fill(simd, feature, &columns, &mut row);
             cells.iter_mut().zip(&row).for_each(|(cell, lanes)| *cell = lanes[0]);
         }
         (view, table)
@@ -229,9 +225,17 @@ impl Method for SmithWaterman {
     type Query = Query;
 
     fn describe(&self, outline: &Outline) -> Description {
-        let dense = Samples::dense(outline, self.points, self.smoothing);
-        let coarse = self.coarse().map(|coarse| Box::new(coarse.describe_dense(&dense, outline)));
-        Description { coarse, ..self.describe_dense(&dense, outline) }
+        let samples = self.sample(outline);
+        let features = features(&samples, self.similarity.rays);
+        let self_score = |open| self.similarity(open, Freedom::ALL).self_score(&features);
+        Description {
+            self_scores: [false, true].map(self_score),
+            codes: codes::codes(&features, samples.closed),
+            features,
+            positions: samples.positions,
+            closed: samples.closed,
+            size: outline.size(),
+        }
     }
 
     fn prepare(&self, shape: &Description, freedom: Freedom) -> Query {
@@ -247,7 +251,7 @@ impl Method for SmithWaterman {
             let (features, positions) = order
                 .map(|i| (transformed(shape.features[i], flip, backward), shape.positions[i]))
                 .unzip();
-            View { flip, inside_out, features, positions }
+            View { flip, inside_out, features, positions, tables: Default::default() }
         };
         Query {
             views: freedom.flips().flat_map(|flip| [view(flip, false), view(flip, true)]).collect(),
@@ -255,28 +259,32 @@ impl Method for SmithWaterman {
             closed: shape.closed,
             size: shape.size,
             self_scores: shape.self_scores,
-            coarse: self
-                .coarse()
-                .zip(shape.coarse.as_ref())
-                .map(|(method, shape)| Box::new(method.prepare(shape, freedom))),
         }
     }
 
     fn score(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
-        vectorized!(simd => self.score_with(simd, query, targets, scores));
+        vectorized!(simd => self.score_with(simd, query, targets, false, scores));
     }
 
     fn screen(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
-        let Some((method, query)) = self.coarse().zip(query.coarse.as_ref()) else {
-            return self.score(query, targets, scores);
-        };
-        let targets: Vec<_> =
-            targets.iter().filter_map(|target| target.coarse.as_deref()).collect();
-        method.score(query, &targets, scores);
+        vectorized!(simd => self.score_with(simd, query, targets, true, scores));
+        scores.iter_mut().for_each(|score| *score = score.sqrt());
     }
 
-    fn shortlist(&self, k: usize, targets: usize) -> usize {
-        self.coarse().map_or(targets, |_| k.saturating_mul(3).saturating_add(24 + targets / 200))
+    fn batch(&self) -> usize {
+        lanes::width()
+    }
+
+    fn screen_batch(&self) -> usize {
+        lanes::width() * size_of::<f32>()
+    }
+
+    fn shortlist(&self, k: usize, _targets: usize) -> usize {
+        k.saturating_add(FEWEST_SPARE)
+    }
+
+    fn margin(&self) -> f32 {
+        ROUGH_MARGIN
     }
 
     fn align(&self, query: &Query, target: &Description) -> Alignment {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use numpy::PyReadwriteArray2;
+use numpy::{AllowTypeChange, PyArrayLike1, PyReadwriteArray2};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 
@@ -50,6 +50,10 @@ impl Engine {
         self.0.shortlist(k, targets)
     }
 
+    fn margin(&self) -> f32 {
+        self.0.margin()
+    }
+
     fn explain(
         &self,
         py: Python<'_>,
@@ -80,8 +84,9 @@ impl Described {
         self.0.entries.len()
     }
 
-    fn take(&self, rows: Vec<usize>) -> PyResult<Self> {
-        let entries: Option<_> = rows.iter().map(|&row| self.0.entries.get(row).cloned()).collect();
+    fn take(&self, rows: PyArrayLike1<'_, isize, AllowTypeChange>) -> PyResult<Self> {
+        let entry = |&row: &isize| self.0.entries.get(row as usize).cloned();
+        let entries: Option<_> = rows.as_array().iter().map(entry).collect();
         let entries = entries.ok_or_else(|| PyIndexError::new_err("no such row"))?;
         Ok(Self(Collection { method: self.0.method.clone(), entries }))
     }

@@ -71,19 +71,13 @@ impl<'a> Probe<'a> {
     }
 
     /// One score for each target.
-    pub fn run<'t>(
-        &self,
-        pass: Pass,
-        targets: impl Iterator<Item = &'t Arc<Entry>> + Clone,
-        scores: &mut [f32],
-    ) {
+    pub fn run(&self, pass: Pass, targets: &[Arc<Entry>], scores: &mut [f32]) {
+        let differs = |target: &Entry| frames_differ(self.entry.y_down, target.y_down);
         for opposite_y in [false, true] {
-            let belongs =
-                |target: &Entry| frames_differ(self.entry.y_down, target.y_down) == opposite_y;
-            let (slots, group): (Vec<usize>, Vec<&Erased>) = (targets.clone().enumerate())
-                .filter(|(_, target)| belongs(target))
-                .map(|(slot, target)| (slot, &target.description))
-                .unzip();
+            let mut group = Vec::with_capacity(targets.len());
+            group.extend(
+                targets.iter().filter(|t| differs(t) == opposite_y).map(|t| &t.description),
+            );
             if group.is_empty() {
                 continue;
             }
@@ -95,7 +89,8 @@ impl<'a> Probe<'a> {
                 Pass::Screen => self.method.screen(query, &group, &mut found),
                 Pass::Score => self.method.score(query, &group, &mut found),
             }
-            slots.into_iter().zip(found).for_each(|(slot, score)| scores[slot] = score);
+            let slots = scores.iter_mut().zip(targets).filter(|(_, t)| differs(t) == opposite_y);
+            slots.zip(found).for_each(|((slot, _), score)| *slot = score);
         }
     }
 }

@@ -20,7 +20,11 @@ pub fn matrix(
     let method = &*queries.method;
     let half = targets.is_none() && method.is_symmetric();
     let targets = &targets.unwrap_or(queries).entries;
-    let (width, batch) = (targets.len(), method.batch());
+    let width = targets.len();
+    let batch = match pass {
+        Pass::Screen => method.screen_batch(),
+        Pass::Score => method.batch(),
+    };
     if scores.is_empty() {
         return Ok(());
     }
@@ -38,7 +42,7 @@ pub fn matrix(
         .collect();
     runner.each(tasks.into_iter(), |(probe, (targets, scores)), ticker| {
         for (targets, scores) in targets.chunks(batch).zip(scores.chunks_mut(batch)) {
-            probe.run(pass, targets.iter(), scores);
+            probe.run(pass, targets, scores);
             ticker.tick(targets.len() * (1 + usize::from(half)))?;
         }
         Ok(())

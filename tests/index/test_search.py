@@ -31,7 +31,7 @@ def test_two_stages_describe_few_and_report_what_one_stage_does(make, two_stages
     assert sum(described) < 500
     described.clear()
     assert hits(index.search(query, 3, QUICK)) == hits(found)
-    assert sum(described) == 1
+    assert set(described) == {1}  # the query alone
     everything = hits(index.search(query, 900, QUICK, exhaustive=True))
     assert hits(found)[0] == everything[0]
     assert set(hits(found)) <= set(everything)

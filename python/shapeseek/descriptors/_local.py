@@ -36,7 +36,7 @@ def local_features(shape: Source, method: SmithWaterman | None = None) -> LocalF
     outline, method = read_one(shape), method or SmithWaterman()
     of_kind("method", method, SmithWaterman)
     points, features = _core.local_features(method, outline)
-    return LocalFeatures(points, features[:, 0], features[:, 2 : 2 + method.rays * outline.closed])
+    return LocalFeatures(points, features[:, 0], features[:, 1 : 1 + method.rays * outline.closed])
 
 
 def local_similarities(

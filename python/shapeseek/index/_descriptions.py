@@ -32,6 +32,17 @@ class _Shelf(NamedTuple):
     used: NDArray[np.int64]
     described: Described
 
+    def find(self, tags: Numbers) -> tuple[Rows | slice, Rows]:
+        """Where rising tags are on the shelf, and which of them are not."""
+        first = self.tags.searchsorted(tags[0]) if len(tags) else 0
+        run = slice(first, first + len(tags))
+        if np.array_equal(self.tags[run], tags):  # as in a pass over an index, and much faster
+            return run, np.empty(0, np.intp)
+        at = self.tags.searchsorted(tags)
+        held = at < len(self.tags)
+        held[held] = self.tags[at[held]] == tags[held]
+        return at, np.flatnonzero(~held)
+
     def extended(self, method: Method, tags: Numbers, described: Described) -> _Shelf:
         at = self.tags.searchsorted(tags)
         return _Shelf(
@@ -43,7 +54,7 @@ class _Shelf(NamedTuple):
 
     def newest(self, count: int) -> _Shelf:
         kept = np.sort(np.argsort(-self.used)[:count])
-        described = self.described.take(self.places[kept].tolist())
+        described = self.described.take(self.places[kept])
         return _Shelf(self.tags[kept], np.arange(len(kept)), self.used[kept], described)
 
 
@@ -71,20 +82,18 @@ class Descriptions:
         if shelf is None:
             nothing = np.empty(0, np.int64)
             shelf = _Shelf(tags[:0], nothing, nothing, comparison.describe([]))
-        at = shelf.tags.searchsorted(tags)
-        held = at < len(shelf.tags)
-        held[held] = shelf.tags[at[held]] == tags[held]
-        if not held.all():
-            missing = np.flatnonzero(~held)
+        at, missing = shelf.find(tags)
+        if len(missing):
             shelf = shelf.extended(method, tags[missing], comparison.describe(fetch(missing)))
-            at = shelf.tags.searchsorted(tags)
+            at, _ = shelf.find(tags)
         shelf.used[at] = next(self._clock)
-        room = capacity(method)
-        if len(shelf.tags) <= room:
-            self._keep(method, shelf)
-        elif evict:
-            self._keep(method, shelf.newest(min(room, max(len(tags), room * 3 // 4))))
-        return shelf.described.take(shelf.places[at].tolist())
+        if len(missing) or shelf is not next(iter(self._shelves.values()), None):
+            room = capacity(method)
+            if len(shelf.tags) <= room:
+                self._keep(method, shelf)
+            elif evict:
+                self._keep(method, shelf.newest(min(room, max(len(tags), room * 3 // 4))))
+        return shelf.described.take(shelf.places[at])
 
     def _keep(self, method: Method, shelf: _Shelf) -> None:
         """Shelve, and drop the methods that were used longest ago until all fit."""

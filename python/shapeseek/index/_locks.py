@@ -1,11 +1,9 @@
 """Locks that a forked child finds free: it has none of the threads that held them."""
 
-import functools
 import os
 import threading
 from collections.abc import Callable
-from contextlib import nullcontext
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from .._errors import ShapeError
 
@@ -31,11 +29,3 @@ class Turns:
                 return job()
             finally:
                 busy.clear()
-
-
-class cached_property(functools.cached_property[Result]):
-    """As in Python 3.12. In 3.11, all instances of a class share a lock. A race repeats work."""
-
-    def __init__(self, function: Callable[[Any], Result]) -> None:
-        super().__init__(function)
-        self.lock = nullcontext()

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from .. import _reranking
-from .._background import OWN_BACKGROUND, Chance, ignores_size
+from .._background import OWN_BACKGROUND, Background, Chance, ignores_size
 from .._comparison import Comparison, Freedom
 from .._executor import Work
 from .._results import Match, Matches
@@ -18,7 +18,7 @@ from ..methods import Method, resolve
 from . import _search, _selection
 from ._plan import Found, Plan
 from ._selection import Where
-from ._tiles import Loose, Scores
+from ._tiles import Scores
 from ._view import NO_ROWS, View
 
 
@@ -53,16 +53,19 @@ def matches(
     plan: Plan, queries: list[Shape], rerank: str | None, background: Source | None, work: Work
 ) -> list[Matches]:
     comparison = replace(plan.comparison, threads=work.threads)
-    given = None
-    if not len(plan.sample):
-        given = Chance.measure(comparison, comparison.describe(queries), background)
+    own = len(plan.sample) > 0
+    unrelated = None if own else Background.given(comparison, background)
     results = []
-    for place, found in enumerate(_search.run(plan, queries, len(queries), work)):
-        query, new = queries[place], None
-        sample = found.sample
-        if given is None and ignores_size(comparison):
-            sample = plan.scores(Loose([query]), plan.sample, work.threads, scale=True)
-        chance = Chance.fit(sample, "index") if given is None else given[place]
+    for query, found in zip(queries, _search.run(plan, queries, len(queries), work), strict=True):
+        chance: Chance | Background
+        if own and found.sample is not None and not ignores_size(comparison):
+            chance = Chance.fit(found.sample, "index")
+        else:
+            if unrelated is None:
+                sample = plan.view.described(comparison, plan.sample)
+                unrelated = Background.of(comparison, sample, "index")
+            chance = unrelated
+        new = None
         if rerank is not None and len(found.rows):
             found, new = _reranked(plan, comparison, query, found, rerank)
         hits = list(zip(plan.view.shapes(found.rows), found.scores.tolist(), strict=True))
@@ -81,11 +84,11 @@ def _reranked(
     rising = np.sort(found.rows)
 
     def matrix(comparison: Comparison) -> Scores:
-        best_first = rising.searchsorted(found.rows).tolist()
+        best_first = rising.searchsorted(found.rows)
         shortlist = plan.view.described(comparison, rising).take(best_first)
         engine = comparison.method._engine
         return comparison.matrix(engine.join([comparison.describe([query]), shortlist]))
 
     new = _reranking.reranked(name, comparison, matrix, row=0)[1:]
     places = plan.order(found.rows, -new).leaders(plan.k)
-    return Found(found.rows[places], found.scores[places], found.sample), new[places]
+    return Found(found.rows[places], found.scores[places]), new[places]

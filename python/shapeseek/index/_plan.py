@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._cached import cached_property
 from .._comparison import Comparison
 from .._executor import Work
 from . import _selection
-from ._locks import cached_property
 from ._order import Order
 from ._segment import Rows
 from ._tiles import Loose, Portion, Scores, Tiling
@@ -21,11 +21,11 @@ MEMBERS = 4
 
 
 class Found(NamedTuple):
-    """Rows and their scores, best first, and the scores of the background sample."""
+    """Rows and their scores, best first, and those of the background sample if known."""
 
     rows: Rows
     scores: Scores
-    sample: Scores
+    sample: Scores | None = None
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Plan:
     Attributes
     ----------
     rows, sample
-        The rising rows to search, and those of them that must be scored for the background.
+        The rising rows to search, and those of them that are the background.
     group
         The key of the metadata whose values each get one hit.
     depth
@@ -65,12 +65,22 @@ class Plan:
 
     def shortlist(self, order: Order, size: int) -> Rows:
         """The rising rows to score, from an order of all the rows."""
-        return np.union1d(self.rows[self._leading(order, size)], self.sample)
+        return np.unique(self.rows[self._leading(order, size)])
 
-    def narrowed(self, rows: Rows, scores: Scores, size: int) -> tuple[Rows, Scores]:
-        """Of some rising rows and their scores, the best and those of the sample."""
-        kept = self.sample.searchsorted(rows) < self.sample.searchsorted(rows, "right")
-        kept[self._leading(self.order(rows, -scores), size)] = True
+    def narrowed(self, rows: Rows, scores: Scores, *, screened: bool) -> tuple[Rows, Scores]:
+        """Of some rising rows and their scores, those that may yet be hits.
+
+        Full scores of the sample are kept too, since they are at hand.
+        """
+        order, wanted = self.order(rows, -scores), max(self.k, self.depth)
+        leading = self._leading(order, self.screened if screened else wanted)
+        if screened:
+            last = scores[order.leaders(wanted)[-1]]
+            margin = self.comparison.method._engine.margin()
+            kept = scores > last - margin
+        else:
+            kept = self.sample.searchsorted(rows) < self.sample.searchsorted(rows, "right")
+        kept[leading] = True
         return rows[kept], scores[kept]
 
     def _leading(self, order: Order, size: int) -> Rows:
@@ -102,4 +112,4 @@ class Plan:
         order = self.order(rows, -scores)
         best, hits = order.first(self.depth), order.leaders(self.k)
         places = np.append(best, hits[~np.isin(hits, best)]) if len(best) else hits
-        return Found(rows[places], scores[places], scores[rows.searchsorted(self.sample)])
+        return Found(rows[places], scores[places])

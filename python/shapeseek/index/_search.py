@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._background import SAMPLE
 from .._comparison import Comparison
 from .._executor import Work
 from .._progress import reporter
@@ -101,22 +102,20 @@ def _batch(plan: Plan, queries: list[Shape], work: Work) -> Iterator[tuple[int, 
 
 
 def _by_pass(plan: Plan, queries: list[Shape], work: Work) -> Iterator[Found]:
-    count = len(plan.rows)
-    size = count if plan.exhaustive else plan.screened
     # Screening pays only if it spares most of the full scores.
-    screen = 2 * (size + len(plan.sample)) <= count
-    size = size if screen else max(plan.k, plan.depth)
+    screen = not plan.exhaustive and 2 * (plan.screened + SAMPLE) <= len(plan.rows)
     probes = Loose(queries)
     kept = [(NO_ROWS, np.empty(0, np.float32))] * len(queries)
     for run, matrix in _runs(plan, probes, work, screen):
         kept = [
-            plan.narrowed(np.append(rows, run), np.append(scores, new), size)
+            plan.narrowed(np.append(rows, run), np.append(scores, new), screened=screen)
             for (rows, scores), new in zip(kept, matrix, strict=True)
         ]
     for place, (rows, scores) in enumerate(kept):
         if screen:
-            scores = plan.scores(probes[place : place + 1], rows, work.threads)
-        yield plan.found(rows, scores)
+            yield plan.found(rows, plan.scores(probes[place : place + 1], rows, work.threads))
+        else:
+            yield plan.found(rows, scores)._replace(sample=scores[rows.searchsorted(plan.sample)])
 
 
 def _runs(plan: Plan, probes: Loose, work: Work, screen: bool) -> Iterator[tuple[Rows, Scores]]:
@@ -137,7 +136,7 @@ def _by_tables(plan: Plan, queries: list[Shape], work: Work) -> Iterator[Found |
     if work.executor and view.address and all(_is_stored(plan, kind) for kind in kinds):
         # A worker has the view, and so its rows, unless a filter chose among them.
         rows = None if plan.rows is view.rows else plan.rows
-        options = plan.k, plan.exhaustive, plan.group, plan.depth, plan.sample
+        options = plan.k, plan.exhaustive, plan.group, plan.depth
         job = _Job(view.address, plan.comparison, rows, options, work.task_threads)
         bare = Loose(queries).sent(False).items
         tasks = ((bare[at : at + QUERIES_A_TASK],) for at in range(0, len(bare), QUERIES_A_TASK))
@@ -160,7 +159,7 @@ class _Job(NamedTuple):
     address: Address
     comparison: Comparison
     rows: Rows | None
-    options: tuple[int, bool, str | None, int, Rows]
+    options: tuple[int, bool, str | None, int]
     threads: int | None
 
     def run(self, queries: list[Shape]) -> list[Found | None]:

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._background import sample_key
+from .._cached import cached_property
 from .._comparison import blocks
 from .._executor import Work
 from .._shape import Shape
 from ._derived import POINTS_A_TASK, Table, derive_each
-from ._locks import Turns, cached_property
+from ._locks import Turns
 
 Rows: TypeAlias = NDArray[np.intp]
 Numbers: TypeAlias = NDArray[np.uint64]

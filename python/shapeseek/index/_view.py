@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._background import SAMPLE
+from .._cached import cached_property
 from .._comparison import Comparison
 from .._core import Described
 from .._executor import Work
@@ -19,7 +20,6 @@ from .._progress import reporter
 from .._shape import Shape
 from ._arrays import Entry
 from ._descriptions import Descriptions
-from ._locks import cached_property
 from ._manifest import Manifest
 from ._segment import MemorySegment, Rows, Segment, in_steps
 
