@@ -197,6 +197,11 @@ def index(bench: Bench) -> None:
         "`Index.open`": Row(100_000, opening),
         "`add` and `remove` of one shape": Row(100_000, changing),
         "`search`": searching(100_000, _generated(peers.hu_moments)),
+        "`search`, with 10 e-values and poses": Row(
+            100_000,
+            lambda count: jobs.with_fields(_search(opened)(count), "e_value", "matrix"),
+            calls=QUERIES,
+        ),
         "`search` for a 30% arc": searching(100_000, _opencv, damage=inputs.arc),
         "`search`, `exhaustive=True`": searching(10_000, _opencv, exhaustive=True),
         "`search`, `where=` that all pass": searching(100_000, where={"class": lambda at: at >= 0}),

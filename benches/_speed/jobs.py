@@ -1,7 +1,8 @@
 """Each public call as a job, with the test of its answer. A shape's class is in its metadata."""
 
 from collections.abc import Callable, Sequence
-from itertools import cycle, islice
+from dataclasses import replace
+from itertools import chain, cycle, islice, product
 from pathlib import Path
 
 import numpy as np
@@ -146,6 +147,18 @@ def search(index: ss.Index, asked: Shapes, count: int, together: bool = False, *
         return np.mean([hit.meta["class"] == hit.query.meta["class"] for hit in best]) > 0.6
 
     return Job(run, check, count * len(index))
+
+
+def with_fields(job: Job, *fields: str) -> Job:
+    """A search, and then the reading of fields that may be worked out on first use."""
+
+    def run() -> list[ss.Matches]:
+        found = job.call()
+        for hit, name in product(chain.from_iterable(found), fields):
+            getattr(hit, name)
+        return found
+
+    return replace(job, call=run)
 
 
 def classifier(shapes: Shapes, asked: Shapes) -> Job:

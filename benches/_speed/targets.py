@@ -120,7 +120,10 @@ def targets(bench: Bench) -> None:
             opencv, lambda: jobs.match(on.sampled[:20]), 3
         ),
         "AVX2 against AVX-512, the worst of the `simd` section": partial(_narrow_share, on),
-        "`smith-waterman`, the same search beside parasail": against(peers.parasail, aligned),
+        "`smith-waterman`, with the e-values of the search read": against(
+            peers.pyopal, lambda: jobs.with_fields(aligned(), "e_value")
+        ),
+        "`smith-waterman`, the search beside parasail": against(peers.parasail, aligned),
         "`smith-waterman`, with `exhaustive=True`": against(
             peers.pyopal, partial(aligned, exhaustive=True)
         ),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,7 +13,9 @@ from ._executor import Work
 from ._progress import Progress
 from .index import _search
 from .index._index import view_of
-from .index._plan import Plan
+from .index._plan import Found, Plan
+from .index._shortlists import tables_for
+from .index._tiles import Portion, Tiling
 from .io import Source
 from .methods import Method, resolve
 
@@ -66,12 +69,9 @@ def neighbours(
     chosen = resolve(method, any_open=view.any_open)
     comparison = Comparison(chosen, Freedom.checked(mirror, rotation, scale))
     plan = Plan(view, comparison, view.rows, k + 1, exhaustive=exhaustive)
-    _search.prepare(plan, [True, not view.any_open], work)
-    places = _search.similar_together(plan)
     columns = np.empty((len(view), k), np.int64)
     scores = np.empty((len(view), k), np.float32)
-    queries = view.outlines(view.rows[places])
-    for place, found in zip(places, _search.run(plan, queries, len(view), work), strict=True):
+    for place, found in _searches(plan, work):
         others = np.flatnonzero(found.rows != view.rows[place])[:k]
         columns[place] = np.searchsorted(view.rows, found.rows[others])
         scores[place] = found.scores[others]
@@ -79,3 +79,18 @@ def neighbours(
     graph = csr_array((scores.ravel(), columns.ravel(), starts), shape=(len(view), len(view)))
     graph.sort_indices()
     return graph
+
+
+def _searches(plan: Plan, work: Work) -> Iterator[tuple[int, Found]]:
+    """Each shape's place, and what a search for it finds, in any order."""
+    view, count = plan.view, len(plan.rows)
+    full = plan.exhaustive or (2 * plan.screened > count and not tables_for(plan, True))
+    if full and plan.comparison.method._engine.is_symmetric() and count**2 <= _search.SCORES_A_PASS:
+        # Searches would score each pair from both sides.
+        shapes = Portion.of(view)
+        matrix = Tiling(plan.comparison, shapes, shapes, work).matrix()
+        return enumerate(plan.found(plan.rows, scores) for scores in matrix)
+    _search.prepare(plan, [True, not view.any_open], work)
+    places = _search.similar_together(plan)
+    queries = view.outlines(view.rows[places])
+    return zip(places.tolist(), _search.run(plan, queries, count, work), strict=True)

@@ -61,6 +61,13 @@ def test_the_graph_holds_the_best_of_each_row(make):
     np.testing.assert_array_equal(graph, matrix * (matrix >= np.sort(matrix)[:, [-5]]))
 
 
+def test_a_graph_from_half_of_the_pairs_is_that_of_the_searches(monkeypatch):
+    shapes = [shape.renamed(None) for shape in specimens(20) * 2]
+    halved = ss.neighbours(shapes, 4, "whole").toarray()
+    monkeypatch.setattr("shapeseek.index._search.SCORES_A_PASS", 1000)
+    np.testing.assert_array_equal(ss.neighbours(shapes, 4, "whole").toarray(), halved)
+
+
 def test_a_graph_too_large_for_the_cache_is_the_same(two_stages, monkeypatch):
     method = ss.methods.SmithWaterman(points=16)
     expected = ss.neighbours(specimens(260), 2, method).toarray()
