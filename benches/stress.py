@@ -25,6 +25,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache, partial
 from itertools import count, product
 from pathlib import Path
@@ -296,14 +297,20 @@ class LongCalls:
         def on(call: Callable[..., object], *given: object, **options: object) -> partial:
             return partial(call, *given, **options, threads=threads)
 
-        def lined_up(method: ss.methods.Method) -> object:
-            return ss.match(few[0], few[1], method, threads=threads).matrix
+        def lined_up(method: object, pair: list = few[:2]) -> object:
+            return ss.match(*pair, method, threads=threads).matrix
 
         for name in ("images", "large.png", "long.csv", "long.geojson"):
             yield f"read {name}", lambda name=name: on(ss.read, self.file(name))
+        longest = partial(even_points, count=10_000_000)
+        yield (
+            "match, ten million points",
+            lambda: partial(lined_up, "auto", [*map(longest, few[:2])]),
+        )
         for name in METHODS:
-            finest = type(ss.methods.resolve(name, any_open=False))(points=2048)
-            yield f"match {name}, 2,048 points", lambda finest=finest: partial(lined_up, finest)
+            if hasattr(method := ss.methods.resolve(name, any_open=False), "points"):
+                fine = replace(method, points=256 if name == "partial" else 4096)
+                yield f"match {name}, most points", lambda fine=fine: partial(lined_up, fine)
             yield f"pairwise {name}", lambda name=name: on(ss.pairwise, few, method=name)
         yield "pairwise to a file", lambda: on(ss.pairwise, disk, out=new, overwrite=True)
         yield "search, first", lambda: on(ss.Index(many).search, few[0])
