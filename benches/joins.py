@@ -20,6 +20,9 @@ LEAST_SEAM = 0.1
 # No constant was chosen on sheets of this seed.
 SEED = 100
 
+# Sizes of small collections, and how many of each are drawn.
+FEW = {2: 150, 5: 30, 12: 8}
+
 REAL = ("jigsaw", "fragments")
 
 TEARS = {
@@ -61,6 +64,18 @@ def pose_error(match: ss.Match) -> float:
     return abs(np.degrees(np.arctan2(off[1, 0], off[0, 0])))
 
 
+def among_strangers(pieces: list[ss.Shape], mates: Mates, count: int) -> np.ndarray:
+    """The p-values in collections of `count` pieces, drawn at random."""
+    rng, chances = np.random.default_rng(SEED), []
+    for _ in range(FEW[count]):
+        drawn = []
+        for piece in map(pieces.__getitem__, rng.permutation(len(pieces))):
+            if len(drawn) < count and not any(frozenset((piece.id, d.id)) in mates for d in drawn):
+                drawn.append(piece)
+        chances += [match.p_value for match in ss.joins(drawn, count, threads=1)]
+    return np.array(chances)
+
+
 def peak_megabytes() -> float:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak / (1e6 if sys.platform == "darwin" else 1e3)
@@ -93,6 +108,14 @@ def main() -> None:
         found = ss.joins(pieces, len(pieces), exhaustive=True, threads=1)
         p = np.array([match.p_value for match in found if pair(match) not in mates])
         print(f"{name:20} {np.mean(p < 0.05):6.1%} {np.mean(p < 0.01):6.2%}")
+
+    print("\nThe same, in small collections of which no two pieces are mates")
+    print(f"{'':20}", *(f"{count:7} pieces" for count in FEW))
+    for name, pieces, mates in small[:1] + small[2:-1]:
+        chances = (among_strangers(pieces, mates, count) for count in FEW)
+        print(
+            f"{name:20}", *(f"{np.mean(p < 0.05):7.1%} {np.mean(p < 0.01):6.2%}" for p in chances)
+        )
 
 
 if __name__ == "__main__":

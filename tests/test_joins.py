@@ -1,5 +1,7 @@
 import csv
 import json
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +11,7 @@ from hypothesis import given
 from PIL import Image, ImageDraw
 
 import shapeseek as ss
-from shapeseek import _core, _joins
+from shapeseek import _core
 from shapeseek._join_chance import fit_tails
 from shapeseek.cli import main
 
@@ -166,12 +168,16 @@ def test_order_and_threads_do_not_matter(many, screened):
     assert sorted(m.p_value for m in screened) == sorted(m.p_value for m in backward)
 
 
-def test_the_screen_keeps_what_scoring_every_pair_finds(many, screened, monkeypatch):
+def test_the_screen_keeps_what_scoring_every_pair_finds(many, screened):
     everything = table(ss.joins(many.pieces, k=180, exhaustive=True))
     assert table(screened).items() <= everything.items()
     assert len(clear(many.mates) - set(map(pair, screened))) <= 0.02 * len(clear(many.mates))
-    monkeypatch.setattr(_joins, "SCORES_A_BAND", 180 * 50)
-    assert table(ss.joins(many.pieces)) == table(screened)
+
+
+def test_an_executor_changes_nothing(many, screened, torn):
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        assert table(ss.joins(many.pieces, executor=pool)) == table(screened)
+        assert table(ss.joins(torn.pieces, executor=pool)) == table(ss.joins(torn.pieces))
 
 
 @pytest.mark.parametrize(("count", "background"), [(40, "decoys"), (90, "index")])
@@ -182,6 +188,14 @@ def test_p_values_are_calibrated(count, background):
     strangers = np.array([match.p_value for match in found if pair(match) not in mates])
     assert 0.025 < np.mean(strangers < 0.05) < 0.08
     assert np.mean(strangers < 0.01) < 0.02
+
+
+@pytest.mark.parametrize("count", [2, 3, 6])
+def test_p_values_among_a_few_pieces_are_not_optimistic(many, count):
+    found = (ss.joins(many.pieces[at : at + count], count) for at in range(0, 180, count))
+    p = np.array([m.p_value for each in found for m in each if pair(m) not in many.mates])
+    assert 0.01 < np.mean(p < 0.05) <= 0.05
+    assert np.mean(p < 0.01) <= 0.01
 
 
 def test_specks_are_not_taken_for_mates():
@@ -296,11 +310,13 @@ def test_an_open_curve_is_named(torn):
         ss.joins([torn.pieces[0], ss.datasets.fragment(torn.pieces[1])])
 
 
-def test_progress_rises_to_its_total(many):
-    steps = []
-    ss.joins(many.pieces, points=64, progress=lambda done, total: steps.append(done / total))
-    assert steps == sorted(steps)
-    assert (len(steps) > 100, steps[-1]) == (True, 1)
+def test_each_stage_of_progress_rises_to_its_total(many):
+    stages = {}
+    ss.joins(
+        many.pieces, points=64, progress=lambda n, total: stages.setdefault(total, []).append(n)
+    )
+    assert len(stages) == 2
+    assert all(steps == sorted(steps) and steps[-1] == total for total, steps in stages.items())
 
 
 @given(seeds)
@@ -315,7 +331,7 @@ def test_diagonal_runs_equal_their_twin(simd_level, seed):
 
 
 def test_a_long_run_stops_at_the_ceiling(simd_level):
-    assert _core.diagonal_runs([([0] * 3, 900)] * 80, [[0] * 3], 1) == [(65_535, 0, 80)]
+    assert _core.diagonal_runs([([0] * 3, 900)] * 80, [[0] * 3], 1) == [(65_535, 0, 73)]
 
 
 @given(seeds)

@@ -34,9 +34,9 @@ __all__ = [
     "find_regions",
     "global_engine",
     "inner_distances",
-    "join_clearance",
+    "join_clearances",
     "join_engine",
-    "join_girth",
+    "join_girths",
     "leading_eigenvector",
     "local_features",
     "local_similarities",
@@ -92,6 +92,9 @@ class Engine:
 class Described:
     def __len__(self) -> int: ...
     def take(self, rows: Sequence[int] | NDArray[np.intp]) -> Described: ...
+    def pairs(
+        self, pairs: Sequence[Sequence[int]], freedom: _Freedom, running: _Running
+    ) -> list[float]: ...
     def matrix(
         self,
         targets: Described | None,
@@ -162,10 +165,14 @@ def signatures(
 
 # Joins
 def join_engine(method: Join) -> Engine: ...
-def join_girth(piece: Shape) -> float: ...
-def join_clearance(
-    method: Join, first: Shape, second: Shape, freedom: _Freedom
-) -> tuple[float, float] | None: ...
+def join_girths(pieces: Sequence[Shape], running: _Running) -> list[float]: ...
+def join_clearances(
+    method: Join,
+    pieces: Sequence[Shape],
+    pairs: Sequence[Sequence[int]],
+    freedom: _Freedom,
+    running: _Running,
+) -> list[tuple[float, float] | None]: ...
 def diagonal_runs(
     rows: Sequence[tuple[Sequence[int], int]], columns: Sequence[Sequence[int]], stride: int
 ) -> list[tuple[int, int, int]]: ...

@@ -42,8 +42,15 @@ TYPICAL = 0.1
 RESIZING = (1.005, 1.1)
 RESIZING_IF_FLIPPED = (1.1, 1.2)
 
-# The decoys of n pieces vary less than strangers do, so their spread is widened by this over n.
+# Resized copies of a few pieces all score alike, so the decoys of n pieces are also stretched, each
+# in another direction, by this share over n. More makes them unlike pieces of a regular kind.
+STRETCHING = 0.2
+
+# A fit among n pieces is unsure, and the gap was measured on the very seams that it judges, so its
+# spread is widened by this share over n - 1. More calls fewer true joins significant.
 FEW_PIECES = 1.0
+
+GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
 
 
 def samples(count: int) -> NDArray[np.intp]:
@@ -54,12 +61,14 @@ def samples(count: int) -> NDArray[np.intp]:
 
 
 def decoys(pieces: Sequence[Shape], *, mirror: bool) -> list[Shape]:
-    """The pieces mirrored and resized: the same kind of edges, which fit none of them."""
+    """The pieces mirrored, resized and stretched: edges of their kind, which fit none of them."""
     factors = np.geomspace(*(RESIZING_IF_FLIPPED if mirror else RESIZING), SAMPLE // 2)
     made = []
     for turn, factor in enumerate([*factors, *1 / factors]):
         piece = pieces[turn % len(pieces)]
-        points = (piece.points - piece.points[0]) * (-factor, factor)
+        cos, sin = np.cos(turn * GOLDEN_ANGLE), np.sin(turn * GOLDEN_ANGLE)
+        stretch = np.eye(2) + STRETCHING / len(pieces) * np.array([(cos, sin), (sin, -cos)])
+        points = (piece.points - piece.points[0]) @ (stretch * (-factor, factor))
         made.append(Shape._checked(points, True, None, None, piece.y_down))
     return made
 
@@ -80,5 +89,5 @@ def fit_tails(scores: NDArray[np.float32]) -> list[Gumbel]:
         plain = rising < location - scale * np.log(MATE)
         strangers = plain.sum(axis=1, keepdims=True).clip(round(size * (1 - MOST_MATES)))
     location[rising[:, int(TAILS[0][0] * size)] == 0] = TYPICAL
-    scale *= 1 + FEW_PIECES / len(scores)
+    scale *= 1 + FEW_PIECES / (len(scores) - 1)
     return list(map(Gumbel, location.ravel().tolist(), scale.ravel().tolist()))

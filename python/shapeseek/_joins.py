@@ -6,32 +6,35 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import number, whole_number
 from ._background import OWN_BACKGROUND, Chance, sample_key
-from ._comparison import Comparison, Freedom
+from ._comparison import Comparison, Freedom, blocks
 from ._core import Described
 from ._errors import ShapeError
+from ._executor import Work
 from ._join_chance import SAMPLE, decoys, fit_tails, samples
-from ._progress import Progress, Report, reporter, thread_count
+from ._progress import Progress, reporter, thread_count
 from ._results import Match, Matches
 from ._shape import Shape
+from .index._segment import Rows, in_steps
+from .index._tiles import Portion, Scores, Tiling
+from .index._view import View
 from .io import Source, read
 from .methods._join import Join
 
-Rows: TypeAlias = NDArray[np.intp]
-Scores: TypeAlias = NDArray[np.float32]
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 # Beyond this a large piece has more points, beside a small mate, than the core counts in 16 bits.
 MOST_POINTS = 2048
 
-# The cheaper pass holds this many scores at a time.
-SCORES_A_BAND = 1 << 25
+# Shortlisted pairs that are handed to the core at a time.
+PAIRS_A_STEP = 1 << 14
 
 # How many pieces are joined to measure the gap, and how often it is measured again on their seams.
 PILOTS = 16
@@ -39,6 +42,13 @@ PILOT_ROUNDS = 3
 
 # A gap of 0 counts as one measurement of this weight, so that nearly straight seams leave it there.
 NO_GAP_WEIGHT = 6.0
+
+
+class Scored(NamedTuple):
+    """The rising rows that a piece was given a full score against, and those scores."""
+
+    rows: Rows
+    scores: Scores
 
 
 def joins(
@@ -53,6 +63,7 @@ def joins(
     exhaustive: bool = False,
     threads: int | None = None,
     progress: Progress = None,
+    executor: Executor | None = None,
 ) -> Matches:
     """For each piece, the `k` pieces whose edge fits best against it, and the pose that joins them.
 
@@ -76,8 +87,8 @@ def joins(
         and more noise; time grows with up to their square.
     exhaustive
         Give every pair the full score. Otherwise a cheaper pass may narrow the field first.
-    threads, progress
-        As in `pairwise`.
+    threads, progress, executor
+        As in `pairwise`. An executor is given the pass over all pairs.
 
     Returns
     -------
@@ -99,23 +110,32 @@ def joins(
     freedom = Freedom.checked(mirror, rotation, scale)
     if freedom.scale:
         raise ShapeError("pieces are joined at one scale: resize them first, and use scale=False")
-    thread_count(threads)
+    work, running = Work(threads, progress, executor), (thread_count(threads), None)
     shapes = read(pieces, threads=threads)
     if len(shapes) < 2:
         return Matches()
     # A fixed random order, so that nothing depends on the order in which the pieces came.
     given_order = sorted(range(len(shapes)), key=lambda row: sample_key(shapes[row].id or ""))
     drawn = [shapes[row] for row in given_order]
-    girth = float(np.median([_core.join_girth(shape) for shape in drawn]))
-    method = Join(girth=girth, points=points, gap=given)
+    girths = [girth for block in blocks(drawn) for girth in _core.join_girths(block, running)]
+    method = Join(girth=float(np.median(girths)), points=points, gap=given)
     comparison = Comparison(method, freedom, threads)
     if gap is None:
-        method = replace(method, gap=_measured_gap(method, comparison, drawn))
-        comparison = replace(comparison, method=method)
-    described = comparison.describe(drawn)
+        comparison = replace(comparison, method=_with_measured_gap(method, comparison, drawn))
+    everything = Portion.of(View.of(drawn))
+    described = everything.described(comparison)
 
-    with reporter(progress, "joining") as report:
-        scores = _scores(comparison, described, k, exhaustive, report)
+    tiling = Tiling(comparison, everything, everything, work)
+    size = method._engine.shortlist(k, len(drawn))
+    # Screening pays only if it spares most of the full scores.
+    if exhaustive or 2 * (size + SAMPLE) >= len(drawn):
+        matrix = tiling.matrix()
+        np.fill_diagonal(matrix, 0)
+        scores = [Scored(everything.rows, row) for row in matrix]
+    else:
+        others = np.hstack([_shortlists(replace(tiling, screen=True), size), samples(len(drawn))])
+        scores = _scored(comparison, described, others, progress)
+
     matches: list[list[Match]] = [[] for _ in shapes]
     for row, chance in enumerate(_chances(comparison, drawn, described, scores)):
         mates, found = scores[row]
@@ -128,72 +148,63 @@ def joins(
     return Matches(chain.from_iterable(matches))
 
 
-def _measured_gap(method: Join, comparison: Comparison, shapes: Sequence[Shape]) -> float:
-    """The weighted median of the space between the first few pieces and their best mates."""
+def _with_measured_gap(method: Join, comparison: Comparison, shapes: Sequence[Shape]) -> Join:
+    """The gap is the weighted median of the space between a few pieces and their best mates."""
     described = comparison.describe(shapes)
     pilots = described.take(range(min(PILOTS, len(shapes))))
     screened = comparison.matrix(pilots, described, screen=True)
     np.fill_diagonal(screened, -1)
-    pairs = [(shapes[row], shapes[mate]) for row, mate in enumerate(screened.argmax(axis=1))]
+    mates = screened.argmax(axis=1).tolist()
+    rows = sorted({*range(len(mates)), *mates})
+    pieces, pairs = [shapes[row] for row in rows], list(enumerate(map(rows.index, mates)))
+    running = thread_count(comparison.threads), None
     for _ in range(PILOT_ROUNDS):
-        seams = (_core.join_clearance(method, *pair, comparison.freedom) for pair in pairs)
+        seams = _core.join_clearances(method, pieces, pairs, comparison.freedom, running)
         gaps, weights = np.transpose(sorted([(0.0, NO_GAP_WEIGHT), *filter(None, seams)]))
-        middle = np.searchsorted(weights.cumsum(), weights.sum() / 2)
-        method = replace(method, gap=float(gaps[middle]))
-    return method.gap
+        gap = float(gaps[np.searchsorted(weights.cumsum(), weights.sum() / 2)])
+        if gap == method.gap:
+            break
+        method = replace(method, gap=gap)
+    return method
 
 
-def _scores(
-    comparison: Comparison, described: Described, k: int, exhaustive: bool, report: Report
-) -> list[tuple[Rows, Scores]]:
-    """For each piece, the rising rows that it was given a full score against, and those scores."""
-    count = len(described)
-    size = comparison.method._engine.shortlist(k, count)
-    # Screening pays only if it spares most of the full scores.
-    screens = not exhaustive and 2 * (size + SAMPLE) < count
-    total = count * (1 + screens)
-    if screens:
-        others = np.hstack([_shortlists(comparison, described, size, report), samples(count)])
-        own = np.arange(count)[:, None]
-        pairs = np.unique(np.minimum(own, others) * count + np.maximum(own, others))
-        first, second = np.divmod(pairs, count)
-    else:
-        first, second = np.triu_indices(count, 1)
-
-    scores = []
-    for row, later in enumerate(np.split(second, np.searchsorted(first, range(1, count)))):
-        scores.append(comparison.matrix(described.take([row]), described.take(later.tolist()))[0])
-        report(total - count + row + 1, total)
-    # A pair has one score, which serves both of its pieces.
-    rows, mates = np.concatenate([second, first]), np.concatenate([first, second])
-    order = np.argsort(rows, kind="stable")
-    ends = np.bincount(rows).cumsum()[:-1]
-    both = np.concatenate(scores * 2)
-    return list(zip(np.split(mates[order], ends), np.split(both[order], ends), strict=True))
+def _shortlists(tiling: Tiling, size: int) -> Rows:
+    """For each piece, the `size` others that score best in the tiles."""
+    every = np.arange(len(tiling.rows))
+    best, mates = np.full((len(every), size), -1, np.float32), np.zeros((len(every), size), np.intp)
+    for rows, columns, tile in chain.from_iterable(tiling.tiles()):
+        scores = np.hstack([best[rows], np.where(every[rows, None] == every[columns], -1, tile)])
+        others = np.hstack([mates[rows], np.broadcast_to(every[columns], tile.shape)])
+        kept = np.argpartition(scores, -size)[:, -size:]
+        best[rows], mates[rows] = (np.take_along_axis(each, kept, 1) for each in (scores, others))
+    return mates
 
 
-def _shortlists(comparison: Comparison, described: Described, size: int, report: Report) -> Rows:
-    """For each piece, the `size` others that the cheaper pass likes best."""
-    count, shortlists = len(described), []
-    height = max(SCORES_A_BAND // count, 1)
-    for top in range(0, count, height):
-        band = described.take(range(top, min(top + height, count)))
-
-        def advance(done: int, total: int, top: int = top, rows: int = len(band)) -> None:
-            report(top + rows * done // total, 2 * count)
-
-        targets = None if len(band) == count else described
-        screened = replace(comparison, progress=advance).matrix(band, targets, screen=True)
-        np.fill_diagonal(screened[:, top:], -1)
-        shortlists += [np.argpartition(scores, -size)[-size:].copy() for scores in screened]
-    return np.array(shortlists)
+def _scored(
+    comparison: Comparison, described: Described, others: Rows, progress: Progress
+) -> list[Scored]:
+    """Score each piece against its row of `others`. A pair has one score, which serves both."""
+    count, threads = len(others), thread_count(comparison.threads)
+    own = np.arange(count)[:, None]
+    codes = np.unique(np.minimum(own, others) * count + np.maximum(own, others))
+    pairs = np.column_stack(np.divmod(codes, count))
+    scores: list[float] = []
+    with reporter(progress, "joining") as report:
+        running = threads, lambda done: report(len(scores) + done, len(pairs))
+        for step in in_steps(pairs, PAIRS_A_STEP):
+            scores += described.pairs(step.tolist(), comparison.freedom, running)
+        report(len(pairs), len(pairs))
+    rows, mates = np.concatenate([pairs[:, ::-1], pairs]).T
+    order, ends = np.argsort(rows, kind="stable"), np.bincount(rows).cumsum()[:-1]
+    both = np.array(scores * 2, np.float32)
+    return list(map(Scored, np.split(mates[order], ends), np.split(both[order], ends)))
 
 
 def _chances(
     comparison: Comparison,
     shapes: Sequence[Shape],
     described: Described,
-    scores: Sequence[tuple[Rows, Scores]],
+    scores: Sequence[Scored],
 ) -> list[Chance]:
     """How each piece scores against pieces that are not its mates."""
     if len(shapes) >= OWN_BACKGROUND:

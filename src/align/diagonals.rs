@@ -120,53 +120,27 @@ impl<const C: usize> Diagonals<'_, C> {
         found
     }
 
-    /// The rows of the best run on one diagonal: of equals, the shortest and then the first.
+    /// The rows of the first run on one diagonal to reach a `score` that it has. Knowing the
+    /// score spares the rows after it.
     #[inline(always)]
-    pub fn locate<const USED: usize>(&self, diagonal: usize) -> Range<usize> {
+    pub fn locate<const USED: usize>(&self, diagonal: usize, score: u16) -> Range<usize> {
         let channels = self.columns.window::<USED>(diagonal, self.columns.count);
-        let mut run = BestRun::default();
-        self.each_row(
-            #[inline(always)]
-            |row, at| {
-                let mut gain = i32::from(row.reward);
-                for (channel, &value) in channels.iter().zip(&row.values) {
-                    gain -= (i32::from(channel[at]) - i32::from(value)).abs();
-                }
-                run.push(gain);
-            },
-        );
-        let Range { start, end } = run.range();
-        start * self.stride..(end * self.stride).saturating_sub(self.stride - 1)
-    }
-}
-
-/// The run of a sequence of gains with the highest sum (Kadane), found without a branch: the low
-/// bits of each sum count its terms, so that one minimum and one maximum also carry the ends.
-#[derive(Default)]
-pub struct BestRun {
-    sum: i64,
-    lowest: i64,
-    /// The run's sum, and the sum before it.
-    best: (i64, i64),
-}
-
-impl BestRun {
-    const INDEX_BITS: u32 = 20;
-
-    /// There may be a million gains, each within a million of zero.
-    #[inline(always)]
-    pub fn push(&mut self, gain: i32) {
-        self.sum += (i64::from(gain) << Self::INDEX_BITS) - 1;
-        self.lowest = self.lowest.min(self.sum);
-        let run = self.sum - self.lowest;
-        self.best =
-            std::hint::select_unpredictable(run > self.best.0, (run, self.lowest), self.best);
-    }
-
-    #[inline(always)]
-    pub fn range(&self) -> Range<usize> {
-        let terms = |sum: i64| (-sum & ((1 << Self::INDEX_BITS) - 1)) as usize;
-        terms(self.best.1)..terms(self.best.1) + terms(self.best.0)
+        let (mut run, mut start, mut end) = (0, 0, 0);
+        let (mut i, mut at) = (0, 0);
+        while run < i32::from(score) && i < self.rows.len() {
+            let row = &self.rows[i];
+            let mut gain = i32::from(row.reward);
+            for (channel, &value) in channels.iter().zip(&row.values) {
+                gain -= (i32::from(channel[at]) - i32::from(value)).abs();
+            }
+            start = std::hint::select_unpredictable(run == 0, i, start);
+            run = (run + gain).max(0);
+            (end, i, at) = (i + 1, i + self.stride, at + self.stride);
+            if at >= self.columns.count {
+                at %= self.columns.count;
+            }
+        }
+        start..end
     }
 }
 
@@ -186,6 +160,6 @@ mod tests {
         let table = Diagonals { rows: &rows, stride: 2, columns: &Columns::new(&points) };
         let best = vectorized!(simd => table.best::<_, 1>(simd));
         assert_eq!((best.len(), best[61], best.iter().max()), (70, 70, Some(&70)));
-        assert_eq!(table.locate::<1>(61), 4..17);
+        assert_eq!(table.locate::<1>(61, 70), 4..17);
     }
 }

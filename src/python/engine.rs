@@ -91,6 +91,20 @@ impl Described {
         Ok(Self(Collection { method: self.0.method.clone(), entries }))
     }
 
+    /// The score of each pair of rows.
+    fn pairs(
+        &self,
+        py: Python<'_>,
+        pairs: Vec<[usize; 2]>,
+        freedom: Freedom,
+        running: Running,
+    ) -> PyResult<Vec<f32>> {
+        if pairs.as_flattened().iter().any(|&row| row >= self.__len__()) {
+            return Err(PyIndexError::new_err("no such row"));
+        }
+        running.run(py, |runner| scan::pairs(&self.0, &pairs, freedom, runner))
+    }
+
     #[pyo3(signature = (targets, freedom, out, running, screen = false))]
     fn matrix(
         &self,

@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 
 use super::convert::to_points;
 use super::engine::Engine;
+use super::running::Running;
 use crate::align::diagonals::{Columns, Diagonals, Row};
 use crate::geometry::{Freedom, Solid, check};
 use crate::methods::Method;
@@ -34,20 +35,28 @@ pub fn join_engine(method: Join) -> Engine {
 }
 
 #[pyfunction]
-pub fn join_girth(piece: Given) -> f64 {
-    girth(&piece.outline())
+pub fn join_girths(py: Python<'_>, pieces: Vec<Given>, running: Running) -> PyResult<Vec<f64>> {
+    running.run(py, |runner| runner.map(&pieces, |piece| girth(&piece.outline())))
 }
 
+/// The clearance of each pair of places among `pieces`, and its weight.
 #[pyfunction]
-pub fn join_clearance(
+pub fn join_clearances(
+    py: Python<'_>,
     method: Join,
-    first: Given,
-    second: Given,
+    pieces: Vec<Given>,
+    pairs: Vec<[usize; 2]>,
     freedom: Freedom,
-) -> Option<(f64, f64)> {
-    let freedom = Freedom { opposite_y: frames_differ(first.y_down, second.y_down), ..freedom };
-    let query = method.prepare(&method.describe(&first.outline()), freedom);
-    method.clearance(&query, &method.describe(&second.outline()))
+    running: Running,
+) -> PyResult<Vec<Option<(f64, f64)>>> {
+    running.run(py, |runner| {
+        let described = runner.map(&pieces, |piece| method.describe(&piece.outline()))?;
+        runner.map(&pairs, |&[first, second]| {
+            let opposite_y = frames_differ(pieces.get(first)?.y_down, pieces.get(second)?.y_down);
+            let query = method.prepare(&described[first], Freedom { opposite_y, ..freedom });
+            method.clearance(&query, &described[second])
+        })
+    })
 }
 
 /// For each diagonal: its best run's score, first row, and the row after its last.
@@ -65,7 +74,7 @@ pub fn diagonal_runs(
     let table =
         Diagonals { rows: &rows, stride: stride.get().into(), columns: &Columns::new(&columns) };
     let located = |(diagonal, best)| {
-        let rows = table.locate::<3>(diagonal);
+        let rows = table.locate::<3>(diagonal, best);
         (best, rows.start, rows.end)
     };
     Ok(vectorized!(simd => table.best::<_, 3>(simd)).into_iter().enumerate().map(located).collect())

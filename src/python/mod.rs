@@ -30,7 +30,7 @@ mod core_module {
     #[pymodule_export]
     use super::engine::{Described, Engine};
     #[pymodule_export]
-    use super::join::{depths_inside, diagonal_runs, join_clearance, join_engine, join_girth};
+    use super::join::{depths_inside, diagonal_runs, join_clearances, join_engine, join_girths};
     #[pymodule_export]
     use super::json::parse_json;
     #[pymodule_export]

@@ -2,12 +2,14 @@
 
 mod collection;
 mod matrix;
+mod pairs;
 mod runner;
 mod seeds;
 mod signatures;
 
 pub use collection::{Collection, Given, Pass, frames_differ};
 pub use matrix::matrix;
+pub use pairs::pairs;
 pub use runner::{Cancelled, Runner, Ticker};
 pub use seeds::seed_misses;
 pub use signatures::{signature_distances, weighted_distances};

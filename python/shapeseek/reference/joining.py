@@ -16,7 +16,7 @@ def diagonal_runs(
 
     Each row is its values and a reward. On diagonal d, row i earns its reward less its L1 distance
     from column i + d of the circular `columns`. Only every `stride`th row counts. Of equal runs the
-    shortest wins, and then the first.
+    first to end wins, and then the shortest.
     """
     counted = range(0, len(rows), stride)
     found = []
@@ -26,12 +26,11 @@ def diagonal_runs(
             (values, reward), column = rows[i], columns[(i + diagonal) % len(columns)]
             gains.append(reward - sum(abs(a - b) for a, b in zip(values, column, strict=True)))
         runs = [
-            (sum(gains[first : last + 1]), counted[first], counted[last] + 1)
+            (min(sum(gains[first : last + 1]), CEILING), counted[first], counted[last] + 1)
             for last in range(len(gains))
             for first in range(last + 1)
         ]
-        score, start, stop = max([(0, 0, 0), *runs], key=lambda run: (run[0], run[1] - run[2]))
-        found.append((min(score, CEILING), start, stop))
+        found.append(max([(0, 0, 0), *runs], key=lambda run: (run[0], -run[2], run[1])))
     return found
 
 

@@ -6,11 +6,11 @@
 //! earns nothing. The weights were chosen, as log-odds of a true mate, on generated tears and cuts
 //! and on the mates of a tenth of the photographed jigsaw.
 
-use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
-use super::rim::{BLOCK, wrapped};
-use super::seam::{Edges, Gauge, SHORTEST, Seam, first, load};
+use super::rim::wrapped;
+use super::seam::{Edges, Gauge, SHORTEST, Seam, first};
+use crate::lanes::load;
 
 /// Bends are second differences over this many steps.
 const REACHES: [usize; 4] = [1, 2, 4, 8];
@@ -102,8 +102,8 @@ fn sway_and_misfit<S: Simd>(simd: S, gauge: &Gauge, clearance: f32) -> (f32, f32
     let (ends, count) = ([within.start, within.end - 1], within.len() as f32);
     let (dx, dy) = (gauge.x[ends[1]] - gauge.x[ends[0]], gauge.y[ends[1]] - gauge.y[ends[0]]);
     let chord = (dx * dx + dy * dy).sqrt() + f32::MIN_POSITIVE;
-    let mut sums = [f32x8::splat(simd, 0.0); 8];
-    for at in within.clone().step_by(BLOCK) {
+    let mut sums = [S::f32s::splat(simd, 0.0); 8];
+    for at in within.clone().step_by(S::f32s::LEN) {
         let x = load(simd, &gauge.x, at) - gauge.x[ends[0]];
         let y = load(simd, &gauge.y, at) - gauge.y[ends[0]];
         let (u, v) = (x * (dx / chord) + y * (dy / chord), y * (dx / chord) - x * (dy / chord));
@@ -128,8 +128,8 @@ fn sway_and_misfit<S: Simd>(simd: S, gauge: &Gauge, clearance: f32) -> (f32, f32
 #[inline(always)]
 fn shared_bends<S: Simd>(simd: S, gauge: &Gauge, reach: usize) -> f32 {
     let centres = gauge.within.start + reach..gauge.within.end.saturating_sub(reach);
-    let [mut shared, mut apart] = [f32x8::splat(simd, 0.0); 2];
-    for at in centres.clone().step_by(BLOCK) {
+    let [mut shared, mut apart] = [S::f32s::splat(simd, 0.0); 2];
+    for at in centres.clone().step_by(S::f32s::LEN) {
         let [into_x, out_x] = differences(simd, &gauge.x, at, reach);
         let [into_y, out_y] = differences(simd, &gauge.y, at, reach);
         let [into, out] = differences(simd, &gauge.depths, at, reach);
@@ -145,7 +145,7 @@ fn shared_bends<S: Simd>(simd: S, gauge: &Gauge, reach: usize) -> f32 {
 
 /// The changes of a value over the `reach` points before a block, and after it.
 #[inline(always)]
-fn differences<S: Simd>(simd: S, values: &[f32], at: usize, reach: usize) -> [f32x8<S>; 2] {
+fn differences<S: Simd>(simd: S, values: &[f32], at: usize, reach: usize) -> [S::f32s; 2] {
     let here = load(simd, values, at);
     [here - load(simd, values, at - reach), load(simd, values, at + reach) - here]
 }

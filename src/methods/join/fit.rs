@@ -94,9 +94,9 @@ impl Edges<'_> {
                 runs[wrapped(near, count)] = 0;
             }
             let points = if turns {
-                table.locate::<TURNS>(diagonal)
+                table.locate::<TURNS>(diagonal, best as u16)
             } else {
-                table.locate::<CHANNELS>(diagonal)
+                table.locate::<CHANNELS>(diagonal, best as u16)
             };
             seams.extend(self.weighed(simd, (diagonal, points), effort, gauge));
         }

@@ -8,6 +8,7 @@
 mod evidence;
 mod fit;
 mod rim;
+mod run;
 mod seam;
 
 use std::sync::{Arc, OnceLock};

@@ -7,14 +7,12 @@ use std::sync::OnceLock;
 use crate::align::diagonals::{Columns, Row};
 use crate::describe::turning::{Reward, features};
 use crate::geometry::{Flip, Outline, Point, Samples, Solid, edges};
+use crate::lanes::MAX_LANES;
 
 /// Values of a point that are aligned: three turning angles, then x and y of its direction, which
 /// count only where pieces may not turn.
 pub const CHANNELS: usize = 5;
 pub const TURNS: usize = 3;
-
-/// Points that are worked on at once. Arrays run this far past their second lap.
-pub const BLOCK: usize = 8;
 
 /// The Gaussian that smooths an edge, in steps. More hides pixels, and the detail of a tear.
 const SMOOTHING: f64 = 0.6;
@@ -81,8 +79,9 @@ pub fn wrapped(mut index: usize, count: usize) -> usize {
     index
 }
 
+/// A vector may be loaded from any point of either lap.
 fn two_laps(values: impl ExactSizeIterator<Item = f64> + Clone) -> Vec<f32> {
-    let count = 2 * values.len() + BLOCK;
+    let count = 2 * values.len() + MAX_LANES;
     values.map(|value| value as f32).cycle().take(count).collect()
 }
 
@@ -183,7 +182,7 @@ impl Imprint {
                 return track.collect();
             }
             let mut laps: Vec<f32> = track.take(2 * count).rev().collect();
-            laps.extend_from_within(..BLOCK);
+            laps.extend_from_within(..MAX_LANES);
             laps
         };
         let mut imprint =

@@ -7,11 +7,11 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8};
 
-use super::rim::{BLOCK, Imprint, Rim, wrapped};
-use crate::align::diagonals::BestRun;
+use super::rim::{Imprint, Rim, wrapped};
+use super::run::BestRun;
 use crate::geometry::{Flip, Freedom, Point, Pose, Step};
+use crate::lanes::{MAX_LANES, load, store};
 
 /// A seam of fewer points says nothing.
 pub const SHORTEST: usize = 7;
@@ -59,17 +59,12 @@ pub struct Seam {
     pub clearance: f32,
 }
 
-/// The values of [`BLOCK`] neighbouring points.
-#[inline(always)]
-pub fn load<S: Simd>(simd: S, values: &[f32], at: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &values[at..at + BLOCK])
-}
-
 /// `values` in the first `count` lanes, and 0 in the rest.
 #[inline(always)]
-pub fn first<S: Simd>(simd: S, count: usize, values: f32x8<S>) -> f32x8<S> {
-    let lanes = f32x8::from_slice(simd, &[0., 1., 2., 3., 4., 5., 6., 7.]);
-    lanes.simd_lt(count as i32 as f32).select(values, f32x8::splat(simd, 0.0))
+pub fn first<S: Simd>(simd: S, count: usize, values: S::f32s) -> S::f32s {
+    const LANES: [f32; MAX_LANES] =
+        [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
+    load(simd, &LANES, 0).simd_lt(count as i32 as f32).select(values, S::f32s::splat(simd, 0.0))
 }
 
 /// What was measured at each point of a stretch. It is scratch space, which serves many seams.
@@ -174,14 +169,14 @@ impl Edges<'_> {
         gauge: &mut Gauge,
     ) {
         let Gauge { x: xs, y: ys, depths, normal_x, normal_y, .. } = gauge;
-        if depths.len() < length + 2 * BLOCK {
+        if depths.len() < length + 2 * MAX_LANES {
             for values in [&mut *xs, ys, depths, normal_x, normal_y] {
-                values.resize(self.room() + 2 * BLOCK, 0.0);
+                values.resize(self.room() + 2 * MAX_LANES, 0.0);
             }
         }
         let (cos, sin) = (pose.turn.x as f32, pose.turn.y as f32);
         let (imprint, rim) = (&self.imprint.tracks, &self.rim.tracks);
-        for at in (0..length).step_by(BLOCK) {
+        for at in (0..length).step_by(S::f32s::LEN) {
             let (i, j) = (starts[0] + at, starts[1] + at);
             let (x, y) = (load(simd, &imprint[0], i), load(simd, &imprint[1], i));
             let (x, y) =
@@ -190,16 +185,16 @@ impl Edges<'_> {
             let (tx, ty) = (load(simd, &rim[2], j), load(simd, &rim[3], j));
             let (slide, across) = (dx * tx + dy * ty, dy * tx - dx * ty);
             let near = slide.abs().simd_le(MOST_SLIDE);
-            let turn = near.select(load(simd, &rim[4], j) * slide, f32x8::splat(simd, 0.0));
+            let turn = near.select(load(simd, &rim[4], j) * slide, S::f32s::splat(simd, 0.0));
             let depth = near.select(
                 across - turn * slide * 0.5,
                 slide.abs().max(across.abs()).copysign(across),
             );
-            x.store_slice(&mut xs[at..at + BLOCK]);
-            y.store_slice(&mut ys[at..at + BLOCK]);
-            depth.store_slice(&mut depths[at..at + BLOCK]);
-            (-ty - turn * tx).store_slice(&mut normal_x[at..at + BLOCK]);
-            (tx - turn * ty).store_slice(&mut normal_y[at..at + BLOCK]);
+            store::<S>(x, xs, at);
+            store::<S>(y, ys, at);
+            store::<S>(depth, depths, at);
+            store::<S>(-ty - turn * tx, normal_x, at);
+            store::<S>(tx - turn * ty, normal_y, at);
         }
     }
 }
@@ -211,7 +206,7 @@ fn tolerance(spread: f32) -> f32 {
 impl Gauge {
     /// Cauchy's weights for a block of the seam.
     #[inline(always)]
-    fn weights<S: Simd>(&self, simd: S, at: usize, clearance: f32, tolerance: f32) -> f32x8<S> {
+    fn weights<S: Simd>(&self, simd: S, at: usize, clearance: f32, tolerance: f32) -> S::f32s {
         let misfit = (load(simd, &self.depths, at) + clearance) * (1.0 / tolerance);
         first(simd, self.within.end - at, (misfit * misfit * 2.0 + 1.0).recip())
     }
@@ -219,8 +214,8 @@ impl Gauge {
     /// The clearance that suits the pose best.
     #[inline(always)]
     fn clearance<S: Simd>(&self, simd: S, last: f32, tolerance: f32) -> f32 {
-        let [mut total, mut sum] = [f32x8::splat(simd, 0.0); 2];
-        for at in self.within.clone().step_by(BLOCK) {
+        let [mut total, mut sum] = [S::f32s::splat(simd, 0.0); 2];
+        for at in self.within.clone().step_by(S::f32s::LEN) {
             let weight = self.weights(simd, at, last, tolerance);
             total += weight;
             sum -= weight * load(simd, &self.depths, at);
@@ -231,8 +226,8 @@ impl Gauge {
     /// The mean misfit of the seam's points, none counting for more than `most`.
     #[inline(always)]
     fn spread<S: Simd>(&self, simd: S, clearance: f32, most: f32) -> f32 {
-        let mut sum = f32x8::splat(simd, 0.0);
-        for at in self.within.clone().step_by(BLOCK) {
+        let mut sum = S::f32s::splat(simd, 0.0);
+        for at in self.within.clone().step_by(S::f32s::LEN) {
             let misfit = (load(simd, &self.depths, at) + clearance).abs().min(most);
             sum += first(simd, self.within.end - at, misfit);
         }
@@ -243,9 +238,9 @@ impl Gauge {
     #[inline(always)]
     fn find_ends<S: Simd>(&mut self, simd: S, length: usize, clearance: f32, tolerance: f32) {
         let mut run = BestRun::default();
-        for at in (0..length).step_by(BLOCK) {
+        for at in (0..length).step_by(S::f32s::LEN) {
             let misfit = (load(simd, &self.depths, at) + clearance) * (1.0 / tolerance);
-            let gains = ((misfit * -misfit + 1.0).max(-WORST_POINT) * 1024.0).to_int::<i32x8<S>>();
+            let gains = ((misfit * -misfit + 1.0).max(-WORST_POINT) * 1024.0).to_int::<S::i32s>();
             for &gain in gains.as_slice().iter().take(length - at) {
                 run.push(gain);
             }
@@ -258,9 +253,9 @@ impl Gauge {
     fn step<S: Simd>(&self, simd: S, clearance: f32, tolerance: f32) -> Step {
         let middle = self.within.start + self.within.len() / 2;
         let (centre_x, centre_y) = (self.x[middle], self.y[middle]);
-        let zero = f32x8::splat(simd, 0.0);
+        let zero = S::f32s::splat(simd, 0.0);
         let (mut total, mut means, mut products) = (zero, [zero; 4], [[zero; 4]; 3]);
-        for at in self.within.clone().step_by(BLOCK) {
+        for at in self.within.clone().step_by(S::f32s::LEN) {
             let weight = self.weights(simd, at, clearance, tolerance);
             let (nx, ny) = (load(simd, &self.normal_x, at), load(simd, &self.normal_y, at));
             let lever = (load(simd, &self.x, at) - centre_x) * ny
