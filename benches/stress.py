@@ -258,7 +258,7 @@ class LongCalls:
         self.disk = ss.Index.create(folder / "index", self.few)
         self.answer = hits(self.memory.search(self.few[7]))
         self.pieces = cache(lambda: ss.datasets.tear(40).pieces * 25)
-        self.matrix = cache(lambda: np.random.default_rng(0).random((6000, 6000), np.float32))
+        self.matrix = cache(lambda: np.random.default_rng(0).random((15_000,) * 2, np.float32))
 
     @cache  # noqa: B019
     def file(self, name: str) -> Path:
@@ -309,7 +309,7 @@ class LongCalls:
         )
         for name in METHODS:
             if hasattr(method := ss.methods.resolve(name, any_open=False), "points"):
-                fine = replace(method, points=256 if name == "partial" else 4096)
+                fine = replace(method, points=512 if name == "partial" else 4096)
                 yield f"match {name}, most points", lambda fine=fine: partial(lined_up, fine)
             yield f"pairwise {name}", lambda name=name: on(ss.pairwise, few, method=name)
         yield "pairwise to a file", lambda: on(ss.pairwise, disk, out=new, overwrite=True)
@@ -339,7 +339,7 @@ class LongCalls:
         if threads == 1:  # these take no `threads`
             for name in RERANKERS:
                 yield name, lambda name=name: partial(getattr(ss.rerank, name), self.matrix())
-            yield "evaluate", lambda: partial(ss.evaluate, self.matrix(), np.arange(6000) // 20)
+            yield "evaluate", lambda: partial(ss.evaluate, self.matrix(), np.arange(15_000) // 20)
 
     def commands(self) -> Iterator[tuple[str, Callable[[], list[object]]]]:
         out, images = self.folder / "x.csv", partial(self.file, "images")

@@ -7,6 +7,7 @@ and a piece's few mates stand far above them. The fit uses the scores in between
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,14 +64,15 @@ def samples(count: int) -> NDArray[np.intp]:
 def decoys(pieces: Sequence[Shape], *, mirror: bool) -> list[Shape]:
     """The pieces mirrored, resized and stretched: edges of their kind, which fit none of them."""
     factors = np.geomspace(*(RESIZING_IF_FLIPPED if mirror else RESIZING), SAMPLE // 2)
-    made = []
-    for turn, factor in enumerate([*factors, *1 / factors]):
-        piece = pieces[turn % len(pieces)]
-        cos, sin = np.cos(turn * GOLDEN_ANGLE), np.sin(turn * GOLDEN_ANGLE)
-        stretch = np.eye(2) + STRETCHING / len(pieces) * np.array([(cos, sin), (sin, -cos)])
-        points = (piece.points - piece.points[0]) @ (stretch * (-factor, factor))
-        made.append(Shape._checked(points, True, None, None, piece.y_down))
-    return made
+    factors = np.append(factors, 1 / factors)
+    angles = GOLDEN_ANGLE * np.arange(SAMPLE)
+    cos, sin = STRETCHING / len(pieces) * np.array([np.cos(angles), np.sin(angles)])
+    matrices = np.transpose(factors * [[-1 - cos, sin], [-sin, 1 - cos]], (2, 0, 1))
+    centred = [(piece.points - piece.points[0], piece.y_down) for piece in pieces]
+    return [
+        Shape._checked(points @ matrix, True, None, None, y_down)
+        for matrix, (points, y_down) in zip(matrices, cycle(centred))
+    ]
 
 
 def fit_tails(scores: NDArray[np.float32]) -> list[Gumbel]:

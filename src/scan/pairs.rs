@@ -1,6 +1,6 @@
 //! Some pairs of one collection, for a method that gains nothing from batches.
 
-use std::{iter, slice};
+use std::slice;
 
 use super::collection::{Pass, Probe};
 use super::{Cancelled, Collection, Runner};
@@ -16,7 +16,7 @@ pub fn pairs(
     runner.map(pairs, |&[query, target]| {
         let mut score = 0.0;
         let probe = Probe::new(&*shapes.method, &shapes.entries[query], freedom);
-        probe.run(Pass::Score, iter::once(&shapes.entries[target]), slice::from_mut(&mut score));
+        probe.run(Pass::Score, &shapes.entries[target..=target], slice::from_mut(&mut score));
         score
     })
 }

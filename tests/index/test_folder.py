@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import tracemalloc
 import zlib
 from pathlib import Path
 
@@ -124,6 +125,23 @@ def test_a_backup_that_has_grown_apart_is_not_searched_from_the_cache(folder, tm
     (tmp_path / "backup").rename(folder)
     index.refresh()
     assert index.search(specimen(6), 1, QUICK)[0].score == pytest.approx(1, abs=1e-4)
+
+
+def test_the_shapes_of_a_folder_are_not_all_in_memory_at_once(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("shapeseek.io._collect.SPOOLED_BYTES", 1)
+    monkeypatch.setattr("shapeseek.index._intake.LOOKED_UP", 4)
+    monkeypatch.setattr("shapeseek.index._folder.POINTS_A_TASK", 1)
+    turn = np.linspace(0, 6, 10_000)
+    outline = np.column_stack([np.cos(turn), 2 * np.sin(turn)])
+    for number in range(100):
+        np.save(tmp_path / f"{number}.npy", outline)
+    ss.Index.create(folder, tmp_path / "0.npy")  # imports take memory too
+    tracemalloc.start()
+    index = ss.Index.create(folder, tmp_path / "*.npy", overwrite=True)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert parts(index) == parts(ss.read(tmp_path))
+    assert peak < 30 * outline.nbytes
 
 
 def test_compact_erases_what_was_removed(folder):

@@ -98,14 +98,14 @@ class Index:
         progress: Progress = None,
         executor: Executor | None = None,
     ) -> Self:
-        """Build an index on disk and open it. Shapes from a generator are never all in memory.
+        """Build an index on disk and open it. It holds few shapes of files or a generator at once.
 
         The parameters are those of `save` and `add`.
         """
         folder, work = Folder(path), Work(threads, progress, executor)
 
         def fill() -> View:
-            return folder.extended(View(), Intake(_streamed(shapes), work), work)
+            return folder.extended(View(), Intake(_streamed(shapes), work, spool=True), work)
 
         return cls._over(folder, folder.create(fill, overwrite=overwrite))
 
@@ -204,7 +204,7 @@ class Index:
             As in `pairwise`.
         """
         work = Work(threads, progress, executor)
-        intake = Intake(_streamed(shapes), work)
+        intake = Intake(_streamed(shapes), work, spool=self.path is not None)
         self._change(lambda view: self._store.added(view, intake, work))
         return intake.ids
 

@@ -1,4 +1,4 @@
-"""The shapes of one `add`: read a block at a time if they come as a stream, and given ids."""
+"""The shapes of one `add`: a block at a time if they come from a stream or files, and given ids."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from .._executor import Work
 from .._progress import reporter
 from .._shape import Shape
 from ..io import Source, read
+from ..io._collect import spooled
 from ..io._memory import is_collection, is_stream
 from ._view import View
 
@@ -26,13 +27,15 @@ LOOKED_UP = 1024
 class Intake:
     """Shapes on their way into an index.
 
+    With `spool`, those of files wait in a temporary file and not in memory.
+
     Attributes
     ----------
     ids
         The ids of those admitted so far.
     """
 
-    def __init__(self, source: Source, work: Work) -> None:
+    def __init__(self, source: Source, work: Work, *, spool: bool) -> None:
         self.ids: list[str] = []
         self.next_number = 0
         self._progress = work.progress
@@ -42,13 +45,17 @@ class Intake:
         if is_stream(source):
             first = list(islice(source, STREAMED))
             # Files are named from the folder that all of them share, so they are read together.
-            if is_collection(first) and not any(isinstance(i, str | os.PathLike) for i in first):
+            if is_collection(first) and not _has_paths(first):
                 self._shapes = self._streamed(chain(first, source))
                 return
             source = [*first, *source]
-        self._shapes = read(source, numbered=False, threads=work.threads, progress=work.progress)
-        self._total = len(self._shapes)
-        self._named.update(shape.id for shape in self._shapes)
+        if spool and _has_paths(source if isinstance(source, list | tuple) else [source]):
+            ids, self._shapes = spooled(source, threads=work.threads, progress=work.progress)
+        else:
+            shapes = read(source, numbered=False, threads=work.threads, progress=work.progress)
+            ids, self._shapes = [shape.id for shape in shapes], shapes
+        self._total = len(ids)
+        self._named.update(ids)
 
     def admitted(self, view: View) -> Iterator[Shape]:
         """The shapes, each with an id that no other has."""
@@ -88,3 +95,7 @@ class Intake:
             self._named.update(shape.id for shape in shapes)
             taken += len(block)
             yield from shapes
+
+
+def _has_paths(items: Iterable[object]) -> bool:
+    return any(issubclass(kind, str | os.PathLike) for kind in set(map(type, items)))
