@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 import shapeseek as ss
 from shapeseek.methods import Global
 
+POINTWISE = ["dp-sc", "dp-idsc", "dp-das", "spectral-sc", "spectral-idsc"]
+
 blobs = st.integers(0, 999).map(blob)
 
 
@@ -44,6 +46,17 @@ def test_the_score_is_symmetric():
     np.testing.assert_array_equal(scores, scores.T)
 
 
+@pytest.mark.parametrize("method", [*POINTWISE, Global("mds")], ids=str)
+@pytest.mark.parametrize("rotation", [True, False])
+def test_mirroring_a_shape_does_not_move_its_scores(method, rotation):
+    shapes = [shape.points for shape in ss.datasets.catalogue(8)] + [blob(1), blob(2)]
+    images = [points * [-1, 1] for points in shapes]
+    plain, mirrored = (
+        ss.pairwise(one, shapes, method, rotation=rotation) for one in (shapes, images)
+    )
+    np.testing.assert_allclose(mirrored, plain, atol=1e-4)
+
+
 @pytest.mark.parametrize("name", AWKWARD)
 def test_the_bending_invariant_form_scores_a_copy_one(name):
     copy = posed(AWKWARD[name][::-1], 70, 2, mirrored=True)
@@ -69,7 +82,7 @@ def test_a_search_finds_what_a_full_scan_finds():
         assert [(one.id, one.score) for one in quick] == [(one.id, one.score) for one in full]
 
 
-@pytest.mark.parametrize("method", ["dp-sc", "dp-idsc", "dp-das", "spectral-sc", "spectral-idsc"])
+@pytest.mark.parametrize("method", POINTWISE)
 def test_an_open_curve_is_refused_with_a_method_that_would_serve(method):
     with pytest.raises(ss.ShapeError, match=rf"fin: an open curve.*{method}.*partial"):
         ss.match(F, ss.Shape(F, closed=False, id="fin"), method)
@@ -83,7 +96,8 @@ def test_an_open_curve_is_refused_with_a_method_that_would_serve(method):
         {"rings": 1},
         {"gap": 0},
         {"reach": 0.1},
-        {"starts": 4096, "points": 4096},
+        {"points": 2049},
+        {"starts": 0},
     ],
 )
 def test_a_bad_parameter_is_named(options):

@@ -85,7 +85,7 @@ def test_distances_that_are_not_kept_give_the_same_score(descriptor):
         {"descriptor": "das"},
         {"distance": "taxicab"},
         {"neighbours": 0},
-        {"neighbours": 6, "points": 4096},
+        {"neighbours": 6, "points": 2048},
         {"sigma": 0},
         {"threshold": float("nan")},
         {"solver": "power"},

@@ -11,7 +11,7 @@
 //! The rows start at 0 and the columns anywhere. Neighbouring starts read neighbouring gains, so
 //! one vector holds the same cell for sixteen starts, and one load fetches their gains.
 
-use std::ops::Add;
+use std::ops::{Add, Range};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x16, u32x16};
@@ -28,6 +28,8 @@ pub struct Gains {
     points: usize,
     /// What a pair of equal points gains, which is the most.
     pub perfect: u16,
+    /// A strip of rows is matched only with columns this near it, counted from the start.
+    pub reach: usize,
     stride: usize,
     /// Each row runs on into its own start for a window, and zero rows fill the last strip.
     cells: Vec<u16>,
@@ -36,7 +38,13 @@ pub struct Gains {
 impl Gains {
     pub fn new(points: usize, perfect: u16) -> Self {
         let stride = points.next_multiple_of(WINDOW) + WINDOW;
-        Self { points, perfect, stride, cells: vec![0; points.next_multiple_of(STRIP) * stride] }
+        Self {
+            points,
+            perfect,
+            reach: points,
+            stride,
+            cells: vec![0; points.next_multiple_of(STRIP) * stride],
+        }
     }
 
     pub fn points(&self) -> usize {
@@ -53,15 +61,23 @@ impl Gains {
         &self.cells[i * self.stride..][..self.points]
     }
 
-    /// The gains of row i from column `block * WINDOW` on. Any past the last column are arbitrary.
+    /// The gains of row i from a column on. Any past the last column are arbitrary.
     #[inline(always)]
-    pub fn block<S: Simd>(&self, simd: S, i: usize, block: usize) -> u16x16<S> {
-        u16x16::from_slice(simd, &self.cells[i * self.stride + block * WINDOW..][..WINDOW])
+    pub fn run<const N: usize>(&self, i: usize, column: usize) -> &[u16; N] {
+        self.cells[i * self.stride + column..].first_chunk().expect("a row runs on for a window")
     }
 
+    /// The table to be filled, and how many windows lie between its rows.
     #[inline(always)]
-    pub fn set_block<S: Simd>(&mut self, i: usize, block: usize, gains: u16x16<S>) {
-        gains.store_slice(&mut self.cells[i * self.stride + block * WINDOW..][..WINDOW]);
+    pub fn windows_mut(&mut self) -> (&mut [[u16; WINDOW]], usize) {
+        (self.cells.as_chunks_mut().0, self.stride / WINDOW)
+    }
+
+    /// The columns within reach of a row, counted from the start.
+    #[inline(always)]
+    fn band(&self, row: usize) -> Range<usize> {
+        let top = row - row % STRIP;
+        top.saturating_sub(self.reach)..(top + STRIP + self.reach).min(self.points)
     }
 
     /// The best total among `count` starts from `first` on, and its start; the first of equals.
@@ -114,10 +130,20 @@ impl Gains {
     ) -> V {
         let zero = convert(u16x16::splat(simd, 0));
         let mut above = vec![zero; self.points];
-        for strip in self.cells.chunks_exact(STRIP * self.stride) {
-            let (mut corner, mut left) = (zero, [zero; STRIP]);
-            let (before, after) = above.split_at_mut(self.points - start);
-            for (first, part) in [(start, before), (0, after)] {
+        let mut reached = 1;
+        for (top, strip) in (0..).step_by(STRIP).zip(self.cells.chunks_exact(STRIP * self.stride)) {
+            // Beyond the band nothing is gained, so the cells there repeat those at its edge.
+            let Range { start: from, end } = self.band(top);
+            let (mut corner, edge) =
+                (above[..from].last().copied().unwrap_or(zero), above[reached - 1]);
+            above[reached..end].fill(edge);
+            reached = end;
+            let mut left = [corner; STRIP];
+            let wrap = (self.points - start).clamp(from, end);
+            let (before, after) = above[from..end].split_at_mut(wrap - from);
+            let columns = [start + from, start + wrap]
+                .map(|at| at - if at < self.points { 0 } else { self.points });
+            for (first, part) in [(columns[0], before), (columns[1], after)] {
                 let length = part.len() + WINDOW - 1;
                 let row = |r: usize| strip[r * self.stride + first..][..length].windows(WINDOW);
                 let columns = row(0).zip(row(1)).zip(row(2).zip(row(3)));
@@ -144,6 +170,7 @@ impl Gains {
         for i in 0..n {
             let (before, after) = self.row(i).split_at(start);
             for (j, &gain) in after.iter().chain(before).enumerate() {
+                let gain = if self.band(i).contains(&j) { gain } else { 0 };
                 h[[i + 1, j + 1]] =
                     (h[[i, j]] + u32::from(gain)).max(h[[i, j + 1]]).max(h[[i + 1, j]]);
             }
@@ -152,7 +179,10 @@ impl Gains {
         while i > 0 && j > 0 {
             let column = (start + j - 1) % n;
             let gain = u32::from(self.row(i - 1)[column]);
-            if gain > 0 && h[[i, j]] == h[[i - 1, j - 1]] + gain {
+            if gain > 0
+                && self.band(i - 1).contains(&(j - 1))
+                && h[[i, j]] == h[[i - 1, j - 1]] + gain
+            {
                 pairs.push([i - 1, column]);
                 (i, j) = (i - 1, j - 1);
             } else if h[[i, j]] == h[[i - 1, j]] {
@@ -179,8 +209,8 @@ mod tests {
 
     #[test]
     fn the_best_start_is_that_of_the_best_traced_alignment_in_either_width() {
-        for (n, perfect) in [(9, 600), (37, 600), (37, u16::MAX)] {
-            let mut gains = Gains::new(n, perfect);
+        for (n, perfect, reach) in [(9, 600, 9), (37, 600, 37), (37, 600, 2), (37, u16::MAX, 5)] {
+            let mut gains = Gains { reach, ..Gains::new(n, perfect) };
             for (i, j) in ndarray::indices((n, n)) {
                 let scrambled = (i * n + j + 1).pow(3) * 7919 % usize::from(perfect);
                 gains.cells[i * gains.stride + j] = scrambled as u16;

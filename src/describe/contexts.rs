@@ -7,11 +7,12 @@
 
 use std::f32::consts::{PI, TAU};
 
+use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 use ndarray::{Array2, ArrayView2};
 
 use crate::geometry::{InnerPaths, Point};
-use crate::lanes::{MAX_LANES, atan2, log2};
+use crate::lanes::{MAX_LANES, atan2, load, log2, store};
 use crate::vectorized;
 
 /// The layout of a histogram: bin `ring * angles + sector`.
@@ -43,34 +44,46 @@ impl Bins {
 
 /// A row for each point, which sums to 1. `tangents` are unit vectors with the inside on their left.
 pub fn shape_contexts(points: &[Point], tangents: &[Point], bins: Bins) -> Array2<f32> {
-    let [xs, ys] = coordinates(points);
-    let unit = 1.0 / mean_distance(&xs[..points.len()], &ys[..points.len()]);
-    vectorized!(simd => histograms(simd, tangents, bins, #[inline(always)] |i, to_x, to_y| {
-        for (to, from) in [(to_x, &xs), (to_y, &ys)] {
-            let origin = from[i];
-            to.iter_mut().zip(from).for_each(|(to, from)| *to = (from - origin) * unit);
-        }
-    }))
+    contexts(points, tangents, None, bins)
 }
 
-/// As [`shape_contexts`], with each inner path's length and the direction in which it sets out.
-pub fn inner_contexts(
+/// As [`shape_contexts`]. With `paths`, a point lies as far away as the path to it is long, in the
+/// direction in which that sets out.
+pub fn contexts(
     points: &[Point],
     tangents: &[Point],
-    paths: &InnerPaths,
+    paths: Option<&InnerPaths>,
     bins: Bins,
 ) -> Array2<f32> {
-    let [xs, ys] = coordinates(points);
-    let unit = 1.0 / mean_of_pairs(paths.lengths.view());
-    vectorized!(simd => histograms(simd, tangents, bins, #[inline(always)] |i, to_x, to_y| {
-        let hops = paths.hops.row(i).to_slice().expect("rows are contiguous");
-            let lengths = paths.lengths.row(i).to_slice().expect("rows are contiguous");
-        for (j, (&hop, length)) in hops.iter().zip(lengths).enumerate() {
-            let hop = usize::from(hop);
-            let stretch = length * unit / lengths[hop].max(TINY);
-            (to_x[j], to_y[j]) = ((xs[hop] - xs[i]) * stretch, (ys[hop] - ys[i]) * stretch);
+    let (n, padded) = (points.len(), points.len().next_multiple_of(MAX_LANES));
+    let [mut xs, mut ys, mut squares, mut sectors, mut straight] =
+        [(); 5].map(|()| vec![0.0; padded]);
+    for ((x, y), point) in xs.iter_mut().zip(&mut ys).zip(points) {
+        (*x, *y) = (point.x as f32, point.y as f32);
+    }
+    let mean = match paths {
+        Some(paths) => mean_of_pairs(paths.lengths.view()),
+        None => mean_distance(&xs[..n], &ys[..n]),
+    };
+    let mut binning = Binning::new(bins, n, mean);
+    let mut contexts = Array2::zeros((n, bins.count()));
+    vectorized!(simd => for (i, context) in contexts.rows_mut().into_iter().enumerate() {
+        polar(simd, [&xs, &ys], i, tangents[i], bins, [&mut squares, &mut sectors]);
+        if let Some(InnerPaths { lengths, hops }) = paths {
+            std::mem::swap(&mut sectors, &mut straight);
+            let (hops, straight) = (hops.as_slice().expect("tables are contiguous"), &straight[..]);
+            for (sector, toward) in sectors.iter_mut().zip(hops.chunks_exact(n)) {
+                *sector = straight[usize::from(toward[i])];
+            }
+            let lengths = lengths.row(i).to_slice().expect("rows are contiguous");
+            for (square, length) in squares.iter_mut().zip(lengths) {
+                *square = length * length;
+            }
         }
-    }))
+        binning.place(simd, &squares, &sectors);
+        binning.sum(simd, i, context.into_slice().expect("rows are contiguous"));
+    });
+    contexts
 }
 
 /// Stands in for a length of zero where one is divided by.
@@ -80,10 +93,6 @@ const TINY: f32 = 1e-12;
 pub fn mean_of_pairs(distances: ArrayView2<f32>) -> f32 {
     let total: f64 = distances.rows().into_iter().map(|row| f64::from(row.sum())).sum();
     (total as f32 / (distances.len() - distances.nrows()) as f32).max(TINY)
-}
-
-fn coordinates(points: &[Point]) -> [Vec<f32>; 2] {
-    [points.iter().map(|p| p.x as f32).collect(), points.iter().map(|p| p.y as f32).collect()]
 }
 
 fn mean_distance(xs: &[f32], ys: &[f32]) -> f32 {
@@ -102,76 +111,103 @@ fn mean_distance(xs: &[f32], ys: &[f32]) -> f32 {
     (2.0 * sums.iter().sum::<f32>() / (n * (n - 1)) as f32).max(TINY)
 }
 
-/// `offsets(i, x, y)` writes where every point lies as seen from point i, in mean distances.
+/// Every point's squared distance from point i, and its direction in sectors: k in the middle of
+/// the one before the k-th.
 #[inline(always)]
-fn histograms<S: Simd>(
+fn polar<S: Simd>(
     simd: S,
-    tangents: &[Point],
+    [xs, ys]: [&[f32]; 2],
+    i: usize,
+    tangent: Point,
     bins: Bins,
-    mut offsets: impl FnMut(usize, &mut [f32], &mut [f32]),
-) -> Array2<f32> {
-    let (n, lanes) = (tangents.len(), S::f32s::LEN);
-    let padded = n.next_multiple_of(lanes);
-    let [mut xs, mut ys, mut outward, mut onward] = std::array::from_fn(|_| vec![0.0; padded]);
-    let mut cells = vec![0_i32; padded];
-    // A cell lies between four bins, and sums 1, u, v and u v over its points' places in it.
-    let width = bins.angles + 1;
-    let mut moments = vec![[0.0_f32; 4]; bins.rings * width];
-    let mut contexts = Array2::zeros((n, bins.count()));
-
-    let [first, last] = bins.reach.map(|reach| 2.0 * reach.log2());
-    let last_ring = (bins.rings - 1) as f32;
-    let (per_octave, per_radian) = (last_ring / (last - first), bins.angles as f32 / TAU);
-    for (i, mut context) in contexts.rows_mut().into_iter().enumerate() {
-        offsets(i, &mut xs, &mut ys);
-        let (along_x, along_y) = (tangents[i].x as f32, tangents[i].y as f32);
-        for at in (0..padded).step_by(lanes) {
-            let span = at..at + lanes;
-            let x = S::f32s::from_slice(simd, &xs[span.clone()]);
-            let y = S::f32s::from_slice(simd, &ys[span.clone()]);
-            let ring = ((log2::<S>(x * x + y * y) - first) * per_octave).max(0.0).min(last_ring);
-            let angle = atan2::<S>(x * along_x + y * along_y, y * along_x - x * along_y);
-            let sector = (angle + PI) * per_radian + 0.5;
-            let (whole_ring, whole_sector) = (ring.floor(), sector.floor());
-            (ring - whole_ring).store_slice(&mut outward[span.clone()]);
-            (sector - whole_sector).store_slice(&mut onward[span.clone()]);
-            let cell: S::i32s = (whole_ring * width as f32 + whole_sector).to_int();
-            cell.store_slice(&mut cells[span]);
-        }
-        cells[i] = -1;
-        moments.fill([0.0; 4]);
-        // Neighbours share a cell, and would wait on each other's sums: take distant points in turn.
-        let quarter = padded / 4;
-        for start in 0..quarter {
-            for j in [start, start + quarter, start + 2 * quarter, start + 3 * quarter] {
-                if let Some(sums) = moments.get_mut(cells[j] as usize).filter(|_| j < n) {
-                    let (u, v) = (outward[j], onward[j]);
-                    *sums = [sums[0] + 1.0, sums[1] + u, sums[2] + v, sums[3] + u * v];
-                }
-            }
-        }
-        let context = context.as_slice_mut().expect("rows are contiguous");
-        share_out(&moments, bins.angles, 1.0 / (n - 1) as f32, context);
+    [squares, sectors]: [&mut [f32]; 2],
+) {
+    let (along_x, along_y) = (tangent.x as f32, tangent.y as f32);
+    for at in (0..xs.len()).step_by(S::f32s::LEN) {
+        let (x, y) = (load(simd, xs, at) - xs[i], load(simd, ys, at) - ys[i]);
+        let angle = atan2::<S>(x * along_x + y * along_y, y * along_x - x * along_y);
+        store::<S>((angle + PI) * (bins.angles as f32 / TAU) + 0.5, sectors, at);
+        store::<S>(x * x + y * y, squares, at);
     }
-    contexts
 }
 
-/// From the cells' moments to the bins at their corners. Cell c lies between sectors c - 1 and c.
-#[inline(always)]
-fn share_out(moments: &[[f32; 4]], angles: usize, weight: f32, context: &mut [f32]) {
-    for (ring, cells) in moments.chunks_exact(angles + 1).enumerate() {
-        for (cell, &[count, u, v, uv]) in cells.iter().enumerate() {
-            if count == 0.0 {
-                continue;
+/// Makes one histogram after another. A *cell* lies between the middles of four bins, so a point
+/// adds to one cell, in one instruction, and each bin then collects from the cells round it.
+struct Binning {
+    bins: Bins,
+    points: usize,
+    /// A ring is the logarithm of a squared distance, less the first, times the second.
+    scale: [f32; 2],
+    /// Each point's cell, and its shares of the bins: inward and before, inward and after,
+    /// outward and before, outward and after.
+    places: Vec<i32>,
+    shares: Vec<[f32; 4]>,
+    /// An empty ring, the others, and a spare cell for what does not count.
+    cells: Vec<[f32; 4]>,
+}
+
+impl Binning {
+    fn new(bins: Bins, points: usize, mean_distance: f32) -> Self {
+        let [first, last] = bins.reach.map(|reach| 2.0 * (reach * mean_distance).log2());
+        let padded = points.next_multiple_of(MAX_LANES);
+        Self {
+            bins,
+            points,
+            scale: [first, (bins.rings - 1) as f32 / (last - first)],
+            places: vec![0; padded],
+            shares: vec![[0.0; 4]; padded],
+            cells: vec![[0.0; 4]; bins.angles + bins.count() + 1],
+        }
+    }
+
+    #[inline(always)]
+    fn place<S: Simd>(&mut self, simd: S, squares: &[f32], sectors: &[f32]) {
+        let (lanes, [first, per_octave]) = (S::f32s::LEN, self.scale);
+        let (last_ring, angles) = ((self.bins.rings - 1) as f32, self.bins.angles as f32);
+        let given = squares.chunks_exact(lanes).zip(sectors.chunks_exact(lanes));
+        let shares = self.shares.as_flattened_mut().chunks_exact_mut(4 * lanes);
+        let placed = self.places.chunks_exact_mut(lanes).zip(shares);
+        for ((squares, sectors), (places, shares)) in given.zip(placed) {
+            let (square, sector) = (load(simd, squares, 0), load(simd, sectors, 0));
+            let ring = ((log2::<S>(square) - first) * per_octave).max(0.0).min(last_ring);
+            let (whole_ring, whole_sector) = (ring.floor(), sector.floor());
+            let wrapped = whole_sector.simd_lt(angles).select(whole_sector + angles, whole_sector);
+            (whole_ring * angles + wrapped).to_int::<S::i32s>().store_slice(places);
+
+            let (outward, after) = (ring - whole_ring, sector - whole_sector);
+            let (inward, before) = (-outward + 1.0, -after + 1.0);
+            let befores = (inward * before).interleave(outward * before);
+            let afters = (inward * after).interleave(outward * after);
+            let ((a, b), (c, d)) = (befores.0.interleave(afters.0), befores.1.interleave(afters.1));
+            for (k, &four) in [a, b, c, d].iter().enumerate() {
+                store::<S>(four, shares, k * lanes);
             }
-            let before = if cell == 0 { angles - 1 } else { cell - 1 };
-            let after = if cell == angles { 0 } else { cell };
-            let shares = [count - u - v + uv, v - uv, u - uv, uv];
-            for (bin, share) in [before, after, angles + before, angles + after].iter().zip(shares)
-            {
-                if let Some(sum) = context.get_mut(ring * angles + bin) {
-                    *sum += share.max(0.0) * weight;
-                }
+        }
+    }
+
+    /// The histogram of the points last placed, but for the `own` point.
+    #[inline(always)]
+    fn sum<S: Simd>(&mut self, simd: S, own: usize, context: &mut [f32]) {
+        let (cells, angles) = (&mut self.cells[..], self.bins.angles);
+        let (quarter, spare) = (self.points.div_ceil(4), cells.len() as i32 - 1);
+        self.places[own] = spare;
+        self.places[self.points..].fill(spare);
+        cells.fill([0.0; 4]);
+        // Neighbours share a cell, and would wait on each other's sums: take distant points in turn.
+        let part = |k: usize| self.places[k * quarter..].iter().zip(&self.shares[k * quarter..]);
+        for ((a, b), (c, d)) in part(0).zip(part(1)).zip(part(2).zip(part(3))).take(quarter) {
+            for (&place, shares) in [a, b, c, d] {
+                let cell = &mut cells[place as usize];
+                *cell = (f32x4::load_array(simd, *cell) + f32x4::load_array(simd, *shares)).into();
+            }
+        }
+        let weight = 1.0 / (self.points - 1) as f32;
+        for (ring, bins) in context.chunks_exact_mut(angles).enumerate() {
+            let (inner, outer) = cells[ring * angles..][..2 * angles].split_at(angles);
+            let mut before = outer[0][0] + inner[0][2];
+            for ((bin, inner), outer) in bins.iter_mut().zip(inner).zip(outer).rev() {
+                *bin = (before + (outer[1] + inner[3])) * weight;
+                before = outer[0] + inner[2];
             }
         }
     }
@@ -205,7 +241,7 @@ mod tests {
     fn in_a_convex_shape_the_inner_context_is_the_plain_one() {
         let (egg, bins) = (egg(1.0), Bins::new(8, 12));
         let (points, tangents) = (&egg.points, &egg.tangents());
-        let inner = inner_contexts(points, tangents, &InnerPaths::new(points), bins);
+        let inner = contexts(points, tangents, Some(&InnerPaths::new(points)), bins);
         assert!((inner - shape_contexts(points, tangents, bins)).iter().all(|d| d.abs() < 1e-4));
     }
 }

@@ -8,10 +8,12 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, i32x16};
-use ndarray::ArrayView2;
+use fearless_simd::{f32x16, i16x32, i32x16};
+use ndarray::{ArrayView2, Axis};
 
 use super::contexts::Bins;
+use crate::lanes::Aligned;
+use crate::vectorized;
 
 /// The product of a histogram with itself.
 pub const ONE: i32 = 1 << 28;
@@ -22,40 +24,47 @@ pub const BLOCK: usize = 16;
 /// Rows multiplied at once. Their sums fill half of the AVX2 registers.
 const STRIP: usize = 4;
 
-/// Two 16-bit components of each point of a block.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Line([i32; BLOCK]);
+/// Two 16-bit components of each point of a block: of the even half, and of the odd.
+type Line = Aligned<[[i32; BLOCK]; 2]>;
+
+/// Which of a block's lines, and what it holds for the points of a strip.
+type Term = (usize, [[i32; STRIP]; 2]);
 
 pub struct Folded {
     points: usize,
-    /// The lines in each half of a block.
-    half: usize,
-    /// Block by block: the even half, then the odd.
+    /// The lines in a block.
+    depth: usize,
     lines: Vec<Line>,
 }
 
 impl Folded {
     /// `bins.angles` is even.
     pub fn new(contexts: ArrayView2<f32>, bins: Bins) -> Self {
-        let (points, half) = (contexts.nrows(), bins.count().div_ceil(4));
-        let mut lines = vec![Line::default(); points.div_ceil(BLOCK) * 2 * half];
+        let (points, depth) = (contexts.nrows(), bins.count().div_ceil(4));
+        let mut lines = vec![Line::default(); points.div_ceil(BLOCK) * depth];
         let twins: Vec<_> = (0..bins.count())
             .map(|bin| (bin, bins.mirrored(bin)))
             .filter(|(bin, twin)| bin < twin)
             .collect();
         let unit = (ONE as f32).sqrt() * FRAC_1_SQRT_2;
-        for (i, roots) in contexts.mapv(|share| share.sqrt() * unit).outer_iter().enumerate() {
-            let block = &mut lines[i / BLOCK * 2 * half..][..2 * half];
+        let blocks = contexts.axis_chunks_iter(Axis(0), BLOCK).zip(lines.chunks_exact_mut(depth));
+        vectorized!(simd => for (contexts, lines) in blocks {
             for (k, &(bin, twin)) in twins.iter().enumerate() {
-                for (line, sum) in [(0, roots[bin] + roots[twin]), (half, roots[bin] - roots[twin])]
-                {
-                    let rounded = (sum + 0.5_f32.copysign(sum)) as i16;
-                    block[line + k / 2].0[i % BLOCK] |= i32::from(rounded as u16) << (k % 2 * 16);
+                let mut shares = [[0.0; BLOCK]; 2];
+                for lane in 0..contexts.nrows() {
+                    shares[0][lane] = contexts[[lane, bin]];
+                    shares[1][lane] = contexts[[lane, twin]];
+                }
+                let own = f32x16::load_array(simd, shares[0]).sqrt() * unit;
+                let twin = f32x16::load_array(simd, shares[1]).sqrt() * unit;
+                for (half, sum) in lines[k / 2].0.iter_mut().zip([own + twin, own - twin]) {
+                    let rounded = sum.round_ties_even().to_int::<i32x16<_>>() & 0xffff;
+                    let placed = rounded << (k as u32 % 2 * 16);
+                    (i32x16::load_array(simd, *half) | placed).store_array(half);
                 }
             }
-        }
-        Self { points, half, lines }
+        });
+        Self { points, depth, lines }
     }
 
     /// Calls `found(i, block, [plain, mirrored])` with the products of each point of these and
@@ -67,17 +76,27 @@ impl Folded {
         others: &Self,
         mut found: impl FnMut(usize, usize, [i32x16<S>; 2]),
     ) {
-        let half = self.half;
-        for top in (0..self.points).step_by(STRIP) {
-            let rows = &self.lines[top / BLOCK * 2 * half..][..2 * half];
-            let lane = top % BLOCK / STRIP * STRIP;
-            for (block, columns) in others.lines.chunks_exact(2 * half).enumerate() {
-                let even = strip(simd, &rows[..half], lane, &columns[..half]);
-                let odd = strip(simd, &rows[half..], lane, &columns[half..]);
-                for r in 0..STRIP {
-                    if top + r < self.points {
-                        found(top + r, block, [even[r] + odd[r], even[r] - odd[r]]);
-                    }
+        let (points, depth) = (self.points, self.depth);
+        let mut terms = vec![Term::default(); depth];
+        let blank = vec![[i32x16::splat(simd, 0); STRIP]; others.points.div_ceil(BLOCK)];
+        let mut sums = [blank.clone(), blank];
+        for top in (0..points).step_by(STRIP) {
+            // A few neighbours leave up to a third of the bins empty, and those lines are skipped.
+            let (lane, mut used) = (top % BLOCK / STRIP, 0);
+            let lines = &self.lines[top / BLOCK * depth..][..depth];
+            for (at, Aligned([even, odd])) in lines.iter().enumerate() {
+                let halves = [even.as_chunks().0[lane], odd.as_chunks().0[lane]];
+                terms[used] = (at, halves);
+                used += usize::from(halves[0] != [0; STRIP]);
+            }
+            for (half, sums) in sums.iter_mut().enumerate() {
+                for (sums, columns) in sums.iter_mut().zip(others.lines.chunks_exact(depth)) {
+                    *sums = strip(simd, &terms[..used], columns, half);
+                }
+            }
+            for r in 0..STRIP.min(points - top) {
+                for (block, (even, odd)) in sums[0].iter().zip(&sums[1]).enumerate() {
+                    found(top + r, block, [even[r] + odd[r], even[r] - odd[r]]);
                 }
             }
         }
@@ -85,11 +104,11 @@ impl Folded {
 }
 
 #[inline(always)]
-fn strip<S: Simd>(simd: S, rows: &[Line], lane: usize, columns: &[Line]) -> [i32x16<S>; STRIP] {
+fn strip<S: Simd>(simd: S, terms: &[Term], columns: &[Line], half: usize) -> [i32x16<S>; STRIP] {
     let mut sums = [i32x16::splat(simd, 0); STRIP];
-    for (row, column) in rows.iter().zip(columns) {
-        let column: i16x32<S> = i32x16::load_array_ref(simd, &column.0).bitcast();
-        for (sum, &pair) in sums.iter_mut().zip(&row.0[lane..lane + STRIP]) {
+    for (at, rows) in terms {
+        let column: i16x32<S> = i32x16::load_array_ref(simd, &columns[*at].0[half]).bitcast();
+        for (sum, &pair) in sums.iter_mut().zip(&rows[half]) {
             *sum += column.pairwise_dot_product(i32x16::splat(simd, pair).bitcast::<i16x32<S>>());
         }
     }

@@ -1,21 +1,25 @@
 //! Inner distances: the shortest paths between a polygon's vertices that stay inside it (Ling
 //! and Jacobs, 2007).
 //!
-//! The paper runs Floyd-Warshall on the visibility graph, which is cubic. Here the polygon is
-//! cut into ears and put together again. Every path from a new tip leaves through the ear's
-//! base, between the paths from the base's two ends, so it is found by pulling those two taut.
-//! That takes a few steps a pair. A polygon that touches or crosses itself is first made simple.
+//! The paper runs Floyd-Warshall on the visibility graph, which is cubic. Here the polygon is cut
+//! into triangles. Seen from beyond one side of a triangle, the paths to that side's two ends set
+//! out in a wedge. The path to the third corner runs straight if the corner lies in the wedge, and
+//! otherwise sets out as the nearer of the two does. That is one test a pair. A polygon that
+//! touches or crosses itself is first made simple.
+
+use std::hint::select_unpredictable;
 
 use ndarray::Array2;
 
 use super::Point;
-use super::ears::ears;
+use super::ears::{FLAT, ears};
 use super::untangle::{eased, untangled};
+use crate::vectorized;
 
 pub struct InnerPaths {
     /// Symmetric, and never less than the straight distance.
     pub lengths: Array2<f32>,
-    /// `hops[[i, j]]` is the vertex that the path from i to j goes to first.
+    /// `hops[[to, from]]` is the vertex that the path goes to first.
     pub hops: Array2<u16>,
 }
 
@@ -23,79 +27,74 @@ impl InnerPaths {
     /// The polygon has 3 to 65,536 vertices, and its inside on the left.
     pub fn new(polygon: &[Point]) -> Self {
         let n = polygon.len();
-        let eased = &eased(polygon);
-        let mut paths = Growing { polygon, eased, lengths: vec![0.0; n * n], hops: vec![0; n * n] };
-        (0..n).for_each(|i| paths.hops[i * n + i] = i as u16);
-        let order = untangled(eased);
-        let mut cut = ears(&order.iter().map(|&vertex| eased[vertex]).collect::<Vec<_>>());
-        cut.as_flattened_mut().iter_mut().for_each(|place| *place = order[*place]);
-        if let Some(&[a, _, b]) = cut.last() {
-            paths.join(a, b, b);
-            // Kept in order round the polygon: neighbours' paths bend alike, so branches predict well.
-            let mut placed = vec![a.min(b), a.max(b)];
-            for &ear @ [_, tip, _] in cut.iter().rev() {
-                for &goal in &placed {
-                    paths.join(tip, paths.first_bend(ear, goal), goal);
-                }
-                placed.insert(placed.partition_point(|&vertex| vertex < tip), tip);
+        // These vertices decide where a path bends, and the true ones how long it is.
+        let eased = eased(polygon);
+        let order = untangled(&eased);
+        let cut = ears(&order.iter().map(|&vertex| eased[vertex]).collect::<Vec<_>>());
+        let hops = first_hops(&eased, &order, &cut);
+
+        // Put together again, the polygon holds the whole path from each new tip to the others.
+        let [a, _, b] = cut[n - 3];
+        let tips = cut.iter().rev().map(|&[_, tip, _]| tip);
+        let placed: Vec<usize> = [a, b].into_iter().chain(tips).map(|at| order[at]).collect();
+        let (mut lengths, mut straight) = (vec![0.0; n * n], vec![0.0; n]);
+        for (count, &tip) in placed.iter().enumerate() {
+            distances_from(polygon[tip], polygon, &mut straight);
+            for &goal in &placed[..count] {
+                let bend = usize::from(hops[goal * n + tip]);
+                let length = straight[bend] + lengths[bend * n + goal];
+                (lengths[tip * n + goal], lengths[goal * n + tip]) = (length, length);
             }
         }
         Self {
-            lengths: Array2::from_shape_vec((n, n), paths.lengths).expect("the table is square"),
-            hops: Array2::from_shape_vec((n, n), paths.hops).expect("the table is square"),
+            lengths: Array2::from_shape_vec((n, n), lengths).expect("the table is square"),
+            hops: Array2::from_shape_vec((n, n), hops).expect("the table is square"),
         }
     }
 }
 
-/// The paths within the part of a polygon that has been put together so far.
-struct Growing<'a> {
-    polygon: &'a [Point],
-    /// These vertices decide where a path bends, and the true ones how long it is.
-    eased: &'a [Point],
-    lengths: Vec<f32>,
-    hops: Vec<u16>,
+/// The straight distance to each of `points`.
+pub fn distances_from(origin: Point, points: &[Point], distances: &mut [f32]) {
+    vectorized!(_ => {
+        for (distance, &point) in distances.iter_mut().zip(points) {
+            *distance = ((point - origin).dot(point - origin) as f32).sqrt();
+        }
+    });
 }
 
-impl Growing<'_> {
-    #[inline(always)]
-    fn cell(&self, from: usize, to: usize) -> usize {
-        from * self.polygon.len() + to
-    }
-
-    /// The first vertex on the way from an ear's tip to a vertex beyond its base.
-    #[inline(always)]
-    fn first_bend(&self, [mut left, tip, mut right]: [usize; 3], goal: usize) -> usize {
-        let remaining = |from: usize| self.lengths[self.cell(from, goal)];
-        // The next vertex, unless the taut path bends at this one. If a crossing is left,
-        // hops can run in a circle, so a hop that comes no nearer ends the walk too.
-        let past = |from: usize, outward: f64| {
-            let (at, next) = (self.eased[from], usize::from(self.hops[self.cell(from, goal)]));
-            let turn = (at - self.eased[tip]).cross(self.eased[next] - at);
-            (turn * outward <= 0.0 && remaining(next) < remaining(from)).then_some(next)
-        };
-        while left != right {
-            // The two paths merge at some vertex, and the end further from the goal is not yet there.
-            if remaining(left) > remaining(right) {
-                let Some(next) = past(left, 1.0) else { return left };
-                left = next;
+/// The table of hops, a row for each goal. `cut` holds the ears by their places in `order`.
+fn first_hops(polygon: &[Point], order: &[usize], cut: &[[usize; 3]]) -> Vec<u16> {
+    let (n, laps) = (order.len(), order.repeat(2));
+    // Until it is known to bend, a path runs straight to its goal.
+    let mut hops = Vec::with_capacity(n * n);
+    (0..n).for_each(|goal| hops.resize(hops.len() + n, goal as u16));
+    // From every vertex beyond the side between two places, to the corner that faces it.
+    let mut cross = |first: usize, last: usize, corner: usize| {
+        let beyond = &laps[first + 1..if first < last { last } else { last + n }];
+        let rows = [first, last, corner].map(|at| order[at] * n..order[at] * n + n);
+        let [to_first, to_last, to_corner] = hops.get_disjoint_mut(rows).expect("corners differ");
+        let (goal, straight) = (polygon[order[corner]], order[corner] as u16);
+        for &from in beyond {
+            let (left, right) = (to_first[from], to_last[from]);
+            to_corner[from] = if left == right {
+                left
             } else {
-                let Some(next) = past(right, -1.0) else { return right };
-                right = next;
-            }
+                let (origin, way) = (polygon[from], goal - polygon[from]);
+                let side = |hop: u16| way.cross(polygon[usize::from(hop)] - origin);
+                let unless_left = select_unpredictable(side(right) < -FLAT, straight, right);
+                select_unpredictable(side(left) > FLAT, unless_left, left)
+            };
         }
-        left
+    };
+    // Out of the limbs as they are cut off, then back into them.
+    for &[before, tip, after] in cut {
+        cross(before, tip, after);
+        cross(tip, after, before);
     }
-
-    /// Records the path that runs straight from `tip` to `bend`, and on to `goal`.
-    #[inline(always)]
-    fn join(&mut self, tip: usize, bend: usize, goal: usize) {
-        let (step, forth, back) =
-            (self.polygon[bend] - self.polygon[tip], self.cell(tip, goal), self.cell(goal, tip));
-        let length = (step.dot(step) as f32).sqrt() + self.lengths[self.cell(bend, goal)];
-        (self.lengths[forth], self.lengths[back]) = (length, length);
-        self.hops[forth] = bend as u16;
-        self.hops[back] = if bend == goal { tip as u16 } else { self.hops[self.cell(goal, bend)] };
+    for &[before, tip, after] in cut.iter().rev() {
+        cross(after, before, tip);
     }
+    hops
 }
 
 #[cfg(test)]
@@ -116,7 +115,7 @@ mod tests {
         let u = [(0., 0.), (5., 0.), (5., 5.), (4., 5.), (4., 1.), (1., 1.), (1., 5.), (0., 5.)];
         let paths = InnerPaths::new(&polygon(&u));
         assert!((paths.lengths[[2, 7]] - (3.0 + 2.0 * 17.0_f32.sqrt())).abs() < 1e-5);
-        assert_eq!((paths.hops[[2, 7]], paths.hops[[7, 2]]), (4, 5));
+        assert_eq!((paths.hops[[7, 2]], paths.hops[[2, 7]]), (4, 5));
     }
 
     #[test]

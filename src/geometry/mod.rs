@@ -20,7 +20,7 @@ mod untangle;
 pub use bridges::Narrow;
 pub use check::{Fault, check, ends_meet};
 pub use closest::{Closest, Foot};
-pub use inner::InnerPaths;
+pub use inner::{InnerPaths, distances_from};
 pub use key_points::key_points;
 pub use outline::{Outline, along_edges, edges, signed_area};
 pub use overlap::Solid;

@@ -8,11 +8,13 @@ mod batch;
 mod functions;
 mod level;
 mod slices;
+mod tiles;
 
 pub use batch::Batch;
 pub use functions::{atan2, log2};
 pub use level::{available_levels, force_level, level, level_name};
 pub use slices::{load, splat, store, sum};
+pub use tiles::{Aligned, transposed, zipped};
 
 /// The most `f32` lanes that any instruction set has.
 pub const MAX_LANES: usize = 16;

@@ -5,33 +5,41 @@
 //! for a copy.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use ndarray::{Array1, Array2};
 
-use super::global::Sketches;
-use super::pointwise::{self, Pair, Sampling, Tables, backward};
-use super::{Alignment, Method};
-use crate::geometry::{Flip, Freedom, InnerPaths, Outline, Point};
-use crate::spectral::affinity::{Affinity, Distances, Geometry, agreement};
-use crate::spectral::assignment::{Rule, Weighted};
-use crate::spectral::candidates::{Candidates, nearest_rows};
+use super::pointwise::{Matched, Pair, Pairing, Sampling, Sketches, Tables, backward};
+use crate::geometry::{Flip, InnerPaths, Point, distances_from};
+use crate::spectral::affinity::Affinity;
+use crate::spectral::agreement::agreement;
+use crate::spectral::assignment::{Rule, Weighted, evened};
+use crate::spectral::candidates::Candidates;
+use crate::spectral::distances::{Distances, Geometry};
 use crate::spectral::eigen::Lanczos;
 
 /// Steps of cost: fine enough to rank neighbours, coarse enough that a copy's rounding is none.
 const LEVELS: u16 = 2048;
 
-/// The residual at which the eigenvector is good enough. It only has to rank candidates.
-const TOLERANCE: f64 = 0.02;
+/// The residual at which the eigenvector is good enough to rank candidates. A quarter of it takes
+/// half as many products again, and moves scores by a thousandth on average.
+const TOLERANCE: f64 = 0.08;
 
 /// Bounds the time of a pair.
-const MOST_STEPS: usize = 16;
+const MOST_STEPS: usize = 8;
 
 /// Rounds of probability marginalization. More change few assignments.
 const MARGINAL_STEPS: usize = 4;
 
 /// Points whose entry in x would be above this count as equal.
 const EQUAL: f32 = 0.99;
+
+/// Beyond this many points, noise moves a point's nearest descriptors further than there are
+/// `neighbours`, so an ordered assignment swerves and leaves points out.
+const STEADY_POINTS: usize = 128;
+
+/// Such an assignment is also tried as this many even runs. Fewer mend more of its swerves, and
+/// follow a true stretching less closely.
+const EVEN_RUNS: usize = 32;
 
 /// A later assignment must win by this much, so that rounding does not flip a symmetric shape.
 const CLEAR_WIN: f32 = 1e-5;
@@ -72,11 +80,8 @@ pub struct Layout {
     distances: Option<Distances>,
 }
 
-type Description = pointwise::Description<Layout>;
-
-struct Workspace {
-    /// With each shape as the rows.
-    tables: [Tables; 2],
+pub struct Workspace {
+    tables: Tables,
     affinity: Affinity,
 }
 
@@ -89,62 +94,32 @@ struct Found {
 }
 
 impl Spectral {
-    fn workspace(&self) -> Workspace {
-        let tables = [(); 2].map(|()| Tables::new(self.sampling.points, self.threshold, LEVELS));
-        Workspace { tables, affinity: Affinity::default() }
-    }
-
     /// `paths` spares finding them again.
     fn distances(&self, points: &[Point], paths: Option<InnerPaths>) -> Distances {
         let lengths = if self.inner {
             paths.unwrap_or_else(|| InnerPaths::new(points)).lengths
         } else {
-            Array2::from_shape_fn([points.len(); 2], |(i, j)| {
-                (points[i] - points[j]).length() as f32
-            })
+            let mut lengths = Array2::zeros([points.len(); 2]);
+            for (row, &point) in lengths.rows_mut().into_iter().zip(points) {
+                distances_from(point, points, row.into_slice().expect("rows are contiguous"));
+            }
+            lengths
         };
         Distances::new(lengths.view(), self.sigma)
-    }
-
-    /// The nearest descriptors of each point of either shape.
-    fn candidates(
-        &self,
-        [forth, back]: &mut [Tables; 2],
-        flip: Flip,
-        order: &[usize],
-    ) -> Candidates {
-        Candidates::new(self.sampling.points, |marks| {
-            nearest_rows(forth.of(flip), self.neighbours, |row, column| marks.add([row, column]));
-            nearest_rows(back.of(flip), self.neighbours, |row, column| {
-                marks.add([order[column], order[row]])
-            });
-        })
     }
 
     /// How strongly the other candidates support each one.
     fn weights(&self, affinity: &Affinity, candidates: &Candidates) -> Array1<f64> {
         let even = Array1::ones(candidates.pairs.len());
-        let likely = match self.solver {
+        match self.solver {
             Solver::Eigenvector => {
-                let found = Lanczos::new(even, TOLERANCE).run(MOST_STEPS, |x| affinity.times(x));
-                found.vector().mapv(|x| x.max(0.0))
+                Lanczos::new(even, TOLERANCE).run(MOST_STEPS, |x| affinity.times(x)).product()
             }
-            Solver::Marginalization => (0..MARGINAL_STEPS).fold(even, |x, _| {
-                let joint = affinity.times(x.view());
-                let mut totals = vec![[f64::MIN_POSITIVE; 2]; candidates.points()];
-                for (&[row, column], joint) in candidates.pairs.iter().zip(&joint) {
-                    totals[row][0] += joint;
-                    totals[column][1] += joint;
-                }
-                let pairs = candidates.pairs.iter().zip(&joint);
-                pairs
-                    .map(|(&[row, column], joint)| {
-                        2.0 * joint / (totals[row][0] + totals[column][1])
-                    })
-                    .collect()
-            }),
-        };
-        affinity.times(likely.view())
+            Solver::Marginalization => (0..MARGINAL_STEPS)
+                .fold(affinity.times(even.view()), |joint, _| {
+                    affinity.times(marginals(candidates, &joint).view())
+                }),
+        }
     }
 
     fn assigned(&self, affinity: &Affinity, candidates: &Candidates) -> Vec<[usize; 2]> {
@@ -160,9 +135,7 @@ impl Spectral {
 
     fn best(&self, pair: &Pair<Layout>, work: &mut Workspace) -> Found {
         let n = self.sampling.points;
-        let [first, second] = pair.features();
-        work.tables[0].fill([first, second], pair.freedom);
-        work.tables[1].fill([second, first], pair.freedom);
+        work.tables.fill(pair.features(), pair.freedom);
         let distances = pair.shapes.map(|shape| match &shape.extra {
             Layout { distances: Some(kept), .. } => Cow::Borrowed(kept),
             Layout { points, .. } => Cow::Owned(self.distances(points, None)),
@@ -170,15 +143,15 @@ impl Spectral {
         let limit = ((self.max_drift * n as f64).round() as usize).max(1);
 
         let mut best = Found { flip: Flip::default(), pairs: vec![], shares: vec![], score: -1.0 };
-        for flip in pair.freedom.flips() {
+        for flip in pair.flips() {
             let order: Vec<usize> =
                 (0..n).map(|i| if flip.reverses() { backward(i, n) } else { i }).collect();
             let geometry =
                 Geometry { distances: [&distances[0], &distances[1]], order: &order, limit };
-            let candidates = self.candidates(&mut work.tables, flip, &order);
+            let gains = &*work.tables.of(flip);
+            let candidates = Candidates::nearest(gains, self.neighbours);
             work.affinity.fill(&candidates, geometry);
             let solved = self.assigned(&work.affinity, &candidates);
-            let gains = work.tables[0].of(flip);
             let weight =
                 |&[i, j]: &[usize; 2]| f32::from(gains.row(i)[j]) / f32::from(gains.perfect);
             // On a circle or a gear many points look the same, and the nearest few are arbitrary.
@@ -186,7 +159,12 @@ impl Spectral {
             let in_order: Vec<_> =
                 (0..n).map(|i| [i, i]).filter(|pair| weight(pair) > EQUAL).collect();
             let in_order = Some(in_order).filter(|pairs| 2 * pairs.len() > n);
-            for pairs in in_order.into_iter().chain([solved]) {
+            let even = (n > STEADY_POINTS && self.rule == Rule::Ordered).then(|| {
+                let mut pairs = evened(&solved, n / EVEN_RUNS, n);
+                pairs.retain(|pair| weight(pair) > 0.0);
+                pairs
+            });
+            for pairs in [in_order, Some(solved), even].into_iter().flatten() {
                 let mut shares =
                     agreement(&pairs, &pairs.iter().map(weight).collect::<Vec<_>>(), geometry);
                 let copy = (n * (n - 1)) as f32;
@@ -203,58 +181,53 @@ impl Spectral {
     }
 }
 
-impl Method for Spectral {
-    type Description = Arc<Description>;
-    type Query = (Arc<Description>, Freedom);
+/// Each candidate's share of the `joint` probability of all that have its row or its column.
+fn marginals(candidates: &Candidates, joint: &Array1<f64>) -> Array1<f64> {
+    let pairs = || candidates.pairs.iter().zip(joint);
+    let mut totals = vec![[f64::MIN_POSITIVE; 2]; candidates.points()];
+    for (&[row, column], joint) in pairs() {
+        totals[row][0] += joint;
+        totals[column][1] += joint;
+    }
+    pairs()
+        .map(|(&[row, column], joint)| 2.0 * joint / (totals[row][0] + totals[column][1]))
+        .collect()
+}
 
-    fn describe(&self, outline: &Outline) -> Self::Description {
-        let mut sampled = self.sampling.sample(outline);
-        let (points, paths) = (sampled.samples.points.clone(), sampled.paths.take());
+impl Pairing for Spectral {
+    type Extra = Layout;
+    type Workspace = Workspace;
+
+    const SHORTLIST: [usize; 3] = [8, 100, 10];
+
+    fn sampling(&self) -> &Sampling {
+        &self.sampling
+    }
+
+    fn extra(&self, points: Vec<Point>, paths: Option<InnerPaths>) -> Layout {
         let distances = (points.len() <= KEPT_DISTANCES).then(|| self.distances(&points, paths));
-        Arc::new(self.sampling.describe(outline, sampled, Layout { points, distances }))
+        Layout { points, distances }
     }
 
-    fn prepare(&self, description: &Self::Description, freedom: Freedom) -> Self::Query {
-        (description.clone(), freedom)
+    fn workspace(&self) -> Workspace {
+        let tables = Tables::new(self.sampling.points, self.threshold, LEVELS);
+        Workspace { tables, affinity: Affinity::default() }
     }
 
-    fn score(
-        &self,
-        (query, freedom): &Self::Query,
-        targets: &[&Self::Description],
-        scores: &mut [f32],
-    ) {
-        let mut work = self.workspace();
-        for (target, score) in targets.iter().zip(scores) {
-            let pair = Pair::new(query, target, *freedom);
-            *score = self.best(&pair, &mut work).score * pair.size_factor();
-        }
+    fn sketches(&self) -> Sketches {
+        Sketches::new(&self.sampling, SCREEN_GAP)
     }
 
-    fn align(&self, (query, freedom): &Self::Query, target: &Self::Description) -> Alignment {
-        let pair = Pair::new(query, target, *freedom);
-        let Found { flip, pairs, shares, .. } = self.best(&pair, &mut self.workspace());
-        pair.alignment(flip, pairs.into_iter().zip(shares).collect())
+    fn similarity(&self, pair: &Pair<Layout>, work: &mut Workspace) -> f32 {
+        self.best(pair, work).score
     }
 
-    fn batch(&self) -> usize {
-        (CELLS_A_BATCH / (2 * self.sampling.points * self.neighbours).pow(2)).clamp(1, 32)
+    fn matched(&self, pair: &Pair<Layout>) -> (Flip, Vec<Matched>) {
+        let Found { flip, pairs, shares, .. } = self.best(pair, &mut self.workspace());
+        (flip, pairs.into_iter().zip(shares).collect())
     }
 
-    fn is_symmetric(&self) -> bool {
-        true
-    }
-
-    fn screen(
-        &self,
-        (query, freedom): &Self::Query,
-        targets: &[&Self::Description],
-        scores: &mut [f32],
-    ) {
-        Sketches::new(&self.sampling, SCREEN_GAP).screen(query, *freedom, targets, scores);
-    }
-
-    fn shortlist(&self, k: usize, targets: usize) -> usize {
-        k.saturating_mul(8).saturating_add(100 + targets / 10)
+    fn pairs_a_batch(&self) -> usize {
+        CELLS_A_BATCH / (2 * self.sampling.points * self.neighbours).pow(2)
     }
 }

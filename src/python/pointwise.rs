@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use super::convert::from_points;
 use super::engine::Engine;
 use crate::describe::contexts::Bins;
-use crate::geometry::{InnerPaths, Outline, Point, Samples};
+use crate::geometry::{InnerPaths, Outline, Point};
 use crate::methods::global::Global;
 use crate::methods::pointwise::{Descriptor, Sampling};
 use crate::scan::Given;
@@ -64,15 +64,16 @@ pub fn point_descriptors(
     shape: Given,
 ) -> (Matrix<'_, f64>, Matrix<'_, f32>) {
     let outline = shape.outline();
-    let sampled = py.detach(|| sampling.sample(&outline));
-    (caller_points(py, &outline, &sampled.samples.points), sampled.values.into_pyarray(py))
+    let samples = sampling.samples(&outline);
+    let (values, _) = py.detach(|| sampling.descriptors(&samples));
+    (caller_points(py, &outline, &samples.points), values.into_pyarray(py))
 }
 
 /// The samples, their inner distances and their bending-invariant form, in the caller's units.
 #[pyfunction]
 pub fn inner_distances(py: Python<'_>, sampling: Sampling, shape: Given) -> [Matrix<'_, f64>; 3] {
     let outline = shape.outline();
-    let samples = Samples::new(&outline, sampling.points, sampling.smoothing);
+    let samples = sampling.samples(&outline);
     let lengths = py.detach(|| InnerPaths::new(&samples.points).lengths);
     let laid = py.detach(|| unbent(lengths.view()));
     [

@@ -2,10 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 use super::candidates::offset;
+use super::maxima::Maxima;
+use crate::vectorized;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rule {
     /// The heaviest candidate that is still free, again and again (Leordeanu and Hebert, 2005).
     Greedy,
@@ -35,20 +38,24 @@ impl Weighted<'_> {
         chosen
     }
 
-    fn positive(self) -> impl DoubleEndedIterator<Item = usize> + Clone {
+    fn positive(self) -> impl Iterator<Item = usize> {
         (0..self.pairs.len()).filter(move |&candidate| self.weights[candidate] > 0.0)
     }
 
     /// The positive candidates sorted by row, and where each row's begin.
     fn by_row(self) -> (Vec<usize>, Vec<usize>) {
-        let mut firsts = vec![0; self.shape[0] + 1];
-        self.positive().for_each(|candidate| firsts[self.pairs[candidate][0]] += 1);
-        (0..self.shape[0]).for_each(|row| firsts[row + 1] += firsts[row]);
-        let mut sorted = vec![0; firsts[self.shape[0]]];
-        for candidate in self.positive().rev() {
-            let first = &mut firsts[self.pairs[candidate][0]];
-            *first -= 1;
-            sorted[*first] = candidate;
+        // The others are counted in a spare row, since a branch on the sign would be unpredictable.
+        let spare = self.shape[0];
+        let row = |(&[row, _], &weight): (&[usize; 2], &f64)| {
+            select_unpredictable(weight > 0.0, row, spare)
+        };
+        let rows: Vec<usize> = self.pairs.iter().zip(self.weights).map(row).collect();
+        let (mut sorted, mut firsts) = (vec![0; rows.len()], vec![0; spare + 1]);
+        rows.iter().for_each(|&row| firsts[row] += 1);
+        (0..spare).for_each(|row| firsts[row + 1] += firsts[row]);
+        for (candidate, &row) in rows.iter().enumerate().rev() {
+            firsts[row] -= 1;
+            sorted[firsts[row]] = candidate;
         }
         (sorted, firsts)
     }
@@ -127,52 +134,54 @@ impl Weighted<'_> {
         held.into_iter().filter_map(|(_, candidate)| candidate).collect()
     }
 
-    /// The heaviest chain that rises in row and column, counted from the heaviest candidate. A
-    /// Fenwick tree holds the best chain that ends before each column.
+    /// The heaviest chain that rises in row and column, counted from the heaviest candidate.
     fn ordered(self) -> Vec<usize> {
         let Some(anchor) = self.positive().min_by_key(|&c| Reverse(self.weights[c].to_bits()))
         else {
             return Vec::new();
         };
         let ([rows, columns], [top, left]) = (self.shape, self.pairs[anchor]);
-        let place = |candidate: usize| offset([left, self.pairs[candidate][1]], columns);
+        let places: Vec<_> =
+            self.pairs.iter().map(|pair| offset([left, pair[1]], columns)).collect();
         let (sorted, firsts) = self.by_row();
         // A chain is its total, in whole numbers, above the bits of its last candidate.
         let shift = usize::BITS - self.pairs.len().leading_zeros();
-        let (last, unit) = (
-            |chain: u64| (chain & ((1 << shift) - 1)) as usize,
-            (u64::MAX >> 2 >> shift) as f64 / rows as f64,
-        );
-        // Walks of a fixed length, which idle in the tree's first or last slot, never mispredict.
-        let depth = usize::BITS - columns.leading_zeros();
-        let mut tree = vec![anchor as u64; columns + 2];
-        let best_before = |tree: &[u64], mut at: usize| {
-            let mut best = anchor as u64;
-            for _ in 0..depth {
-                best = best.max(tree[at]);
-                at &= at.wrapping_sub(1);
+        let last = |chain: i64| (chain & ((1 << shift) - 1)) as usize;
+        let unit = (1_i64 << 60 >> shift) as f64 / rows as f64;
+        let start = 1 << 60 | anchor as i64;
+        let (mut chains, mut before) = (Maxima::new(columns, start), vec![start; self.pairs.len()]);
+        let weights: Vec<f64> =
+            self.weights.iter().map(|w| w / self.weights[anchor] * unit).collect();
+        vectorized!(simd => for row in (top + 1..rows).chain(0..top) {
+            let candidates = &sorted[firsts[row]..firsts[row + 1]];
+            for &candidate in candidates {
+                before[candidate] = chains.before(places[candidate]);
             }
-            best
-        };
-        let mut before = vec![anchor as u64; self.pairs.len()];
-        for row in (top + 1..rows).chain(0..top) {
-            let free = || sorted[firsts[row]..firsts[row + 1]].iter().filter(|&&c| place(c) > 0);
-            for &candidate in free() {
-                before[candidate] = best_before(&tree, place(candidate) - 1);
+            for &candidate in candidates.iter().filter(|&&candidate| places[candidate] > 0) {
+                let total = (before[candidate] >> shift) + weights[candidate] as i64 + 1;
+                chains.raise(simd, places[candidate], total << shift | candidate as i64);
             }
-            for &candidate in free() {
-                let weight =
-                    (self.weights[candidate] / self.weights[anchor] * unit) as i64 as u64 + 1;
-                let chain = ((before[candidate] >> shift) + weight) << shift | candidate as u64;
-                let mut at = place(candidate);
-                for _ in 0..depth {
-                    let slot = &mut tree[at.min(columns + 1)];
-                    *slot = chain.max(*slot);
-                    at += at & at.wrapping_neg();
-                }
-            }
-        }
-        let end = last(best_before(&tree, columns));
+        });
+        let end = last(chains.before(columns));
         std::iter::successors(Some(end), |&c| (c != anchor).then(|| last(before[c]))).collect()
     }
+}
+
+/// An ordered assignment between outlines of `points` points, with each `run` of its pairs spread
+/// evenly up to the next. A run that leaves out most of the points in its way stays as it is.
+pub fn evened(chain: &[[usize; 2]], run: usize, points: usize) -> Vec<[usize; 2]> {
+    let mut pairs = Vec::with_capacity(points);
+    for (run, to) in chain.chunks(run).zip(chain.iter().step_by(run).cycle().skip(1)) {
+        let from = run[0];
+        let ways = [0, 1].map(|side| offset([from[side], to[side]], points));
+        let steps = ways[0].min(ways[1]);
+        if steps == 0 || ways[0].max(ways[1]) > 2 * run.len() {
+            pairs.extend(run);
+        } else {
+            let along = |step, side: usize| (from[side] + step * ways[side] / steps) % points;
+            pairs.extend((0..steps).map(|step: usize| [along(step, 0), along(step, 1)]));
+        }
+    }
+    pairs.sort();
+    pairs
 }

@@ -1,56 +1,14 @@
 //! Candidate assignments: each point with the few on the other shape that look most like it.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u16x16;
+use fearless_simd::{u8x32, u16x8, u16x16, u32x16};
 
 use crate::align::global::{Gains, WINDOW};
+use crate::lanes::transposed;
 use crate::vectorized;
 
-/// Calls `found(row, column)` for the `k` rows that gain most in each column. A row that gains
-/// nothing is never taken, and the first of equals is.
-pub fn nearest_rows(gains: &Gains, k: usize, mut found: impl FnMut(usize, usize)) {
-    vectorized!(simd => {
-        for block in 0..gains.points().div_ceil(WINDOW) {
-            nearest_in_block(simd, gains, block, k, &mut found);
-        }
-    });
-}
-
-/// One column a lane.
-#[inline(always)]
-fn nearest_in_block<S: Simd>(
-    simd: S,
-    gains: &Gains,
-    block: usize,
-    k: usize,
-    found: &mut impl FnMut(usize, usize),
-) {
-    let (n, zero) = (gains.points(), u16x16::splat(simd, 0));
-    let mut best = vec![zero; k];
-    for i in 0..n {
-        let mut sinking = gains.block(simd, i, block);
-        for kept in &mut best {
-            (*kept, sinking) = (kept.max(sinking), kept.min(sinking));
-        }
-    }
-    let bar = best[k - 1].max(1);
-    // How many rows that only equal the bar each column still has room for.
-    let mut room = zero;
-    for kept in &best {
-        room += kept.simd_eq(bar).select(zero + 1, zero);
-    }
-    let in_table = (1 << WINDOW.min(n - block * WINDOW)) - 1;
-    for i in 0..n {
-        let row = gains.block(simd, i, block);
-        let tied = row.simd_eq(bar) & room.simd_gt(0);
-        room -= tied.select(zero + 1, zero);
-        let mut lanes = (row.simd_gt(bar) | tied).to_bitmask() & in_table;
-        while lanes != 0 {
-            found(i, block * WINDOW + lanes.trailing_zeros() as usize);
-            lanes &= lanes - 1;
-        }
-    }
-}
+/// Columns in one transposed tile.
+const TILE: usize = WINDOW / 2;
 
 /// (row, column) pairs in the order of their offsets, so that those which may agree are neighbours.
 pub struct Candidates {
@@ -62,14 +20,16 @@ pub struct Candidates {
 /// How far a pair's column is ahead of its row, round outlines of `points` points.
 #[inline(always)]
 pub fn offset([row, column]: [usize; 2], points: usize) -> usize {
-    if column < row { column + points - row } else { column - row }
+    column + std::hint::select_unpredictable(column < row, points, 0) - row
 }
 
 impl Candidates {
-    /// From the pairs that `gather` names, in any order and with repeats.
-    pub fn new(points: usize, gather: impl FnOnce(&mut Marks)) -> Self {
+    /// The `k` pairs that gain most in each row and in each column. A pair that gains nothing is
+    /// never taken, and the first of equals is.
+    pub fn nearest(gains: &Gains, k: usize) -> Self {
+        let points = gains.points();
         let mut marks = Marks { points, bits: vec![0; points * points.div_ceil(64)] };
-        gather(&mut marks);
+        vectorized!(simd => marks.add_nearest(simd, gains, k));
         let (mut pairs, mut firsts) = (Vec::with_capacity(10 * points), vec![0]);
         for (offset, rows) in marks.bits.chunks_exact(points.div_ceil(64)).enumerate() {
             for (word, mut bits) in rows.iter().copied().enumerate() {
@@ -91,15 +51,64 @@ impl Candidates {
 }
 
 /// A bit for each offset and row.
-pub struct Marks {
+struct Marks {
     points: usize,
     bits: Vec<u64>,
 }
 
 impl Marks {
     #[inline(always)]
-    pub fn add(&mut self, pair: [usize; 2]) {
-        let word = offset(pair, self.points) * self.points.div_ceil(64) + pair[0] / 64;
-        self.bits[word] |= 1 << (pair[0] % 64);
+    fn add_nearest<S: Simd>(&mut self, simd: S, gains: &Gains, k: usize) {
+        let n = self.points;
+        let mut keys = vec![u32x16::splat(simd, 0); n.next_multiple_of(TILE)];
+        for first in (0..n).step_by(WINDOW) {
+            for (row, slot) in keys[..n].iter_mut().enumerate() {
+                *slot = key(u16x16::load_array_ref(simd, gains.run(row, first)), row);
+            }
+            self.add_least(&keys[..n], k, first, false);
+
+            for (slots, left) in keys.chunks_exact_mut(TILE).zip((0..).step_by(TILE)) {
+                let mut tiles = [u8x32::splat(simd, 0); TILE];
+                for (line, row) in tiles.iter_mut().zip(first..) {
+                    let upper = u16x8::load_array_ref(simd, gains.run(row.min(n - 1), left));
+                    let lower = gains.run((row + TILE).min(n - 1), left);
+                    *line = upper.combine(u16x8::load_array_ref(simd, lower)).bitcast();
+                }
+                for (at, &line) in transposed::<S, 2, TILE>(tiles).iter().enumerate() {
+                    slots[at] = key(line.bitcast(), left + at);
+                }
+            }
+            self.add_least(&keys[..n], k, first, true);
+        }
     }
+
+    /// Marks the `k` least keys of each lane. The lanes are rows, or else columns, from `first` on.
+    #[inline(always)]
+    fn add_least<S: Simd>(&mut self, keys: &[u32x16<S>], k: usize, first: usize, rows: bool) {
+        let (n, words) = (self.points, self.points.div_ceil(64));
+        let mut floor = u32x16::splat(keys[0].simd, 0);
+        for _ in 0..k {
+            // Keys below the floor wrap round to the top.
+            let mut least = u32x16::splat(floor.simd, u32::MAX);
+            for &key in keys {
+                least = least.min(key - floor);
+            }
+            let found = floor + least;
+            for (own, &key) in (first..n).zip(found.as_slice()) {
+                let other = usize::from(key as u16);
+                let pair = if rows { [own, other] } else { [other, own] };
+                let gains = key >> 16 != u32::from(u16::MAX);
+                self.bits[offset(pair, n) * words + pair[0] / 64] |=
+                    u64::from(gains) << (pair[0] % 64);
+            }
+            floor = found + 1;
+        }
+    }
+}
+
+/// Lower for a higher gain, and then for a lower index, which is in the low half.
+#[inline(always)]
+fn key<S: Simd>(gains: u16x16<S>, index: usize) -> u32x16<S> {
+    let (low, high) = (!gains).widen();
+    low.combine(high) << 16 | index as u32
 }

@@ -6,15 +6,23 @@
 
 use ndarray::{Array1, ArrayView1};
 
+use crate::vectorized;
+
+/// Rounding skews the basis only as the residual nears it (Paige, 1976), so a search that ends at
+/// this residual or sooner need not remove it.
+const COARSE: f64 = 0.01;
+
 pub struct Lanczos {
-    /// Orthonormal. The last one is multiplied next.
-    basis: Vec<Array1<f64>>,
+    /// Orthonormal.
+    basis: Vec<Vec<f64>>,
     /// The matrix in that basis is tridiagonal: its diagonal, and what follows each entry of it.
     diagonal: Vec<f64>,
     beside: Vec<f64>,
     value: f64,
     /// The vector so far, in that basis.
     weights: Vec<f64>,
+    /// What the last product had beyond the basis, which the next step adds to it.
+    beyond: Vec<f64>,
     tolerance: f64,
 }
 
@@ -22,32 +30,41 @@ impl Lanczos {
     /// `start` is neither zero nor square to the vector sought. For a matrix with no negative
     /// entry, any positive vector will do. The search ends at a residual of `tolerance` times the value.
     pub fn new(start: Array1<f64>, tolerance: f64) -> Self {
-        let basis = vec![&start / start.dot(&start).sqrt()];
-        Self { basis, diagonal: vec![], beside: vec![], value: 0.0, weights: vec![1.0], tolerance }
+        let (basis, diagonal, beside, weights) = Default::default();
+        Self { basis, diagonal, beside, value: 0.0, weights, beyond: start.to_vec(), tolerance }
     }
 
     /// Makes one more product, and says whether the search has ended.
     pub fn step(&mut self, multiply: impl FnOnce(ArrayView1<f64>) -> Array1<f64>) -> bool {
-        let last = &self.basis[self.diagonal.len()];
-        let mut next = multiply(last.view());
-        self.diagonal.push(last.dot(&next));
-        // The last two hold all but the rounding, which a pass over every one then removes.
-        for known in self.basis.iter().rev().take(2).chain(&self.basis) {
-            let along = known.dot(&next);
-            next.scaled_add(-along, known);
-        }
-        let length = next.dot(&next).sqrt();
-        self.solve_tridiagonal();
-        let residual = length * self.weights[self.weights.len() - 1];
-        let ended = residual <= self.tolerance * self.value.abs() || self.basis.len() == next.len();
-        if !ended {
+        let mut last = std::mem::take(&mut self.beyond);
+        let length = vectorized!(_ => {
+            let length = dot(&last, &last).sqrt();
+            for entry in &mut last {
+                *entry *= length.recip();
+            }
+            length
+        });
+        if !self.basis.is_empty() {
             self.beside.push(length);
-            self.basis.push(next / length);
         }
-        ended
+        (self.beyond, _) = multiply(ArrayView1::from(&last)).into_raw_vec_and_offset();
+        let left = vectorized!(_ => {
+            self.diagonal.push(dot(&last, &self.beyond));
+            self.basis.push(last);
+            // The last two hold all but the rounding, which a pass over every one then removes.
+            let rounding = if self.tolerance < COARSE { &self.basis[..] } else { &[] };
+            for known in self.basis.iter().rev().take(2).chain(rounding) {
+                let along = dot(known, &self.beyond);
+                add(&mut self.beyond, -along, known);
+            }
+            dot(&self.beyond, &self.beyond).sqrt()
+        });
+        self.solve_tridiagonal();
+        let residual = left * self.weights[self.weights.len() - 1];
+        residual <= self.tolerance * self.value.abs() || self.basis.len() == self.beyond.len()
     }
 
-    /// Steps until the search ends, or `most` times.
+    /// Steps until the search ends, or `most` times, which is at least once.
     pub fn run(
         mut self,
         most: usize,
@@ -63,18 +80,25 @@ impl Lanczos {
 
     /// Of length 1, and within a right angle of the start.
     pub fn vector(&self) -> Array1<f64> {
-        let mut vector = Array1::zeros(self.basis[0].len());
-        for (known, &weight) in self.basis.iter().zip(&self.weights) {
-            vector.scaled_add(weight, known);
-        }
-        vector
+        let mut vector = vec![0.0; self.beyond.len()];
+        vectorized!(_ => for (known, &weight) in self.basis.iter().zip(&self.weights) {
+            add(&mut vector, weight, known);
+        });
+        vector.into()
+    }
+
+    /// The matrix times the [`vector`](Self::vector), which needs no further product.
+    pub fn product(&self) -> Array1<f64> {
+        let mut product = self.vector() * self.value;
+        product.scaled_add(self.weights[self.weights.len() - 1], &ArrayView1::from(&self.beyond));
+        product
     }
 
     /// The value by bisection, then its vector by inverse iteration from just above it.
     fn solve_tridiagonal(&mut self) {
         let size = self.diagonal.len();
         let Some(&coupling) = self.beside.last() else {
-            self.value = self.diagonal[0];
+            (self.value, self.weights) = (self.diagonal[0], vec![1.0]);
             return;
         };
         let mut low = self.value.max(self.diagonal[size - 1]);
@@ -110,5 +134,25 @@ impl Lanczos {
             pivots[k] = shift - self.diagonal[k] - self.beside[k - 1].powi(2) / pivots[k - 1];
         }
         pivots.iter().all(|&pivot| pivot > 0.0)
+    }
+}
+
+/// In the same order on every instruction set, and on the lanes of the one that it is inlined for.
+#[inline(always)]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
+    let mut sums = [0.0; 16];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..16 {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    a_rest.iter().zip(b_rest).map(|(a, b)| a * b).chain(sums).sum()
+}
+
+#[inline(always)]
+fn add(sum: &mut [f64], weight: f64, vector: &[f64]) {
+    for (sum, entry) in sum.iter_mut().zip(vector) {
+        *sum += weight * entry;
     }
 }

@@ -5,10 +5,7 @@ from typing import Literal
 
 from .. import _core
 from .._arguments import choice, number, whole_number
-from ._pointwise import Pointwise
-
-# The most cells of one pair's tables, over all starts: about a second, which Ctrl-C waits out.
-MAX_CELLS = 2**33
+from ._pointwise import MAX_POINTS, Pointwise
 
 
 @dataclass(frozen=True)
@@ -47,11 +44,15 @@ class Global(Pointwise):
         super().__post_init__()
         choice("descriptor", self.descriptor, ("sc", "idsc", "mds", "das"))
         number("gap", self.gap, 0.02, 1)
-        whole_number("starts", self.starts, 1, MAX_CELLS // self.points**2)
+        whole_number("starts", self.starts, 1, MAX_POINTS)
 
     @property
     def name(self) -> str:
         return f"dp-{self.descriptor}"
+
+    @property
+    def _bins(self) -> int:
+        return 1 if self.descriptor == "das" else super()._bins
 
     def _build(self) -> _core.Engine:
         return _core.global_engine(self)

@@ -5,13 +5,15 @@ from typing import Literal
 
 from .. import _core
 from .._arguments import choice, number, whole_number
-from ._base import MAX_POINTS
-from ._pointwise import Pointwise
+from ._pointwise import MAX_POINTS, Pointwise
 
 ASSIGNMENTS = ("ordered", "greedy", "hungarian")
 
 # The most candidates from one side. The affinity matrix grows with the square of this.
 MAX_CANDIDATES = 5 * MAX_POINTS
+
+# The core keeps the distances in a description up to this many points.
+KEPT_DISTANCES = 256
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,11 @@ class Spectral(Pointwise):
     @property
     def _inner(self) -> bool:
         return self.distance == "inner" if self.distance else self.descriptor == "idsc"
+
+    @property
+    def _description_bytes(self) -> int:
+        distances = 3 * self.points**2 if self.points <= KEPT_DISTANCES else 0
+        return super()._description_bytes + 16 * self.points + distances
 
     def _build(self) -> _core.Engine:
         return _core.spectral_engine(self)

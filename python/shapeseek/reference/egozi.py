@@ -118,6 +118,16 @@ def solved(
     return assignment(weights, method.assignment)
 
 
+def evened(chain: NDArray[np.intp], n: int) -> NDArray[np.intp]:
+    """Each 32nd of an ordered assignment, spread evenly unless it leaves most points out."""
+    runs = np.split(chain, range(n // 32, len(chain), n // 32))
+    for k, run in enumerate(runs):
+        ways = (runs[(k + 1) % len(runs)][0] - run[0]) % n
+        if 0 < ways.max() <= 2 * len(run):
+            runs[k] = (run[0] + np.arange(ways.min())[:, None] * ways // ways.min()) % n
+    return np.concatenate(runs)
+
+
 def score(
     a: Outline, b: Outline, method: ss.methods.Spectral, flip: Flip, rotation: bool, scale: bool
 ) -> float:
@@ -134,8 +144,10 @@ def score(
 
     shapes, n = sampled(a, b, method, flip), method.points
     cost, distances = costs(*shapes, method, rotation), [warped(points) for points in shapes]
-    entries = 1 - cost / method.threshold
+    entries = (1 - cost / method.threshold).clip(0)
     tried = [solved(candidates(cost, method), distances, method)]
+    if n > 128 and method.assignment == "ordered" and len(tried[0]):
+        tried.append(evened(tried[0], n))
     equal = np.argwhere(np.diag(entries.diagonal() > 0.99))
     if 2 * len(equal) > n:
         tried.append(equal)
