@@ -142,14 +142,33 @@ def test_an_occluded_hand_finds_hands_among_real_images(data):
     assert ["hand" in one.id for one in found] == [True] * 5
 
 
-def test_a_screened_search_finds_the_best_and_reports_full_scores():
-    index = ss.Index(ss.datasets.decoys(600))
-    for seed in range(3):
-        query = ss.datasets.occlude(ss.datasets.key(seed), 0.2)
+@pytest.fixture(scope="module")
+def collections():
+    decoys = ss.datasets.decoys(400)
+    return {
+        "mixed": ss.Index(decoys),
+        "look-alikes": ss.Index([ss.datasets.hand(seed).renamed(None) for seed in range(400)]),
+        "some open": ss.Index(
+            [
+                ss.datasets.fragment(one, 0.7, seed=i) if i % 3 else one
+                for i, one in enumerate(decoys)
+            ]
+        ),
+    }
+
+
+@pytest.mark.parametrize("name", ["mixed", "look-alikes", "some open"])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"rotation": False}, {"method": SmithWaterman(points=30, rays=1, c_das=0.1, gap=0.5)}],
+)
+def test_a_screened_search_equals_an_exhaustive_one(collections, name, options):
+    hand, options = ss.datasets.hand(999), {"method": "smith-waterman", **options}
+    for query in ss.datasets.occlude(hand, 0.2), ss.datasets.fragment(hand, 0.8):
         screened, full = (
             [
                 (one.id, one.score, one.p_value)
-                for one in index.search(query, 5, "smith-waterman", exhaustive=all)
+                for one in collections[name].search(query, 5, exhaustive=all, **options)
             ]
             for all in (False, True)
         )

@@ -65,11 +65,11 @@ class Comparison:
         return engine.join(parts)
 
     def matrix(
-        self, queries: Described, targets: Described | None = None, *, screen: bool = False
+        self, queries: Described, targets: Described | None = None, *, screen: int = 0
     ) -> NDArray[np.float32]:
         """The score of each query against each target, or against each other query.
 
-        With `screen`, the scores are those of the method's cheaper pass.
+        With a `screen` of 1 or 2, the scores are those of the method's first or second cheaper pass.
         """
         scores = empty_matrix(len(queries), len(queries if targets is None else targets))
         total = scores.size

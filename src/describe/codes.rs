@@ -14,10 +14,7 @@ use crate::lanes::{load, splat};
 pub const CODES: usize = 5;
 pub const HEADING: usize = 4;
 
-/// More points leave fewer targets to score in full, at a cost that grows with their square.
-const POINTS: usize = 72;
-
-/// Each is the mean of the features within this many of its steps, weighted by nearness.
+/// A point is the mean of the features within this many of its steps, weighted by nearness.
 const BLUR: f32 = 0.85;
 
 /// Turning angles are spaced evenly in `t / (|t| + TURN_KNEE)`, up to about a radian, and distances
@@ -47,10 +44,10 @@ fn plain(mut feature: Feature) -> Feature {
     feature
 }
 
-/// Up to [`POINTS`] graded features, evenly spread among those given.
-fn thinned(features: &[Feature], closed: bool) -> Vec<Feature> {
+/// Up to `most` graded features, evenly spread among those given.
+fn thinned(features: &[Feature], closed: bool, most: usize) -> Vec<Feature> {
     let graded: Vec<Feature> = features.iter().copied().map(graded).collect();
-    let (count, n) = (POINTS.min(graded.len()), graded.len() as isize);
+    let (count, n) = (most.min(graded.len()), graded.len() as isize);
     let step = n as f32 / count as f32;
     let reach = (BLUR * step).max(1.0);
     let mean = |centre: f32| {
@@ -72,8 +69,8 @@ fn thinned(features: &[Feature], closed: bool) -> Vec<Feature> {
     (0..count).map(|i| mean((i as f32 + 0.5) * step - 0.5)).collect()
 }
 
-/// An outline as a target.
-pub fn codes(features: &[Feature], closed: bool) -> Vec<[u8; CODES]> {
+/// An outline as a target, at `most` this many points.
+pub fn codes(features: &[Feature], closed: bool, most: usize) -> Vec<[u8; CODES]> {
     let nearest = |level: f32| ((level + 0.5) as u8).min(LEVELS as u8 - 1);
     let coded = |feature: Feature| {
         let turns = feature[TANGENT[1]].atan2(feature[TANGENT[0]]) / TAU + 1.0;
@@ -81,7 +78,7 @@ pub fn codes(features: &[Feature], closed: bool) -> Vec<[u8; CODES]> {
         let [first, second, third] = ACROSS.map(|ray| nearest(feature[ray]));
         [nearest(feature[TURN]).min(2 * STRAIGHT as u8), first, second, third, heading]
     };
-    thinned(features, closed).into_iter().map(coded).collect()
+    thinned(features, closed, most).into_iter().map(coded).collect()
 }
 
 /// An outline as a query, with f counted in `unit`s.
@@ -93,6 +90,7 @@ pub fn tables<S: Simd>(
     simd: S,
     features: &[Feature],
     closed: bool,
+    most: usize,
     similarity: Similarity,
     unit: f32,
 ) -> Vec<[Table; CODES]> {
@@ -107,7 +105,7 @@ pub fn tables<S: Simd>(
         [&[TURN], &ACROSS[..1], &ACROSS[1..2], &ACROSS[2..], &TANGENT];
 
     let mut rows = Vec::new();
-    for mut feature in thinned(features, closed).into_iter().map(plain) {
+    for mut feature in thinned(features, closed, most).into_iter().map(plain) {
         let length = feature[TANGENT[0]].hypot(feature[TANGENT[1]]).max(f32::MIN_POSITIVE);
         TANGENT.into_iter().for_each(|axis| feature[axis] /= length);
         let own = splat(simd, &feature);
@@ -145,9 +143,9 @@ mod tests {
             Similarity { turning: true, rays: 3, c_ta: 0.5, c_das: 0.25, upright: true };
         let mut feature = plain([9.0, 4.0, 11.0, 0.0, 0.0, 0.0]);
         feature[TANGENT[1]] = -1.0;
-        let own = codes(&[feature; 100], true)[0];
+        let own = codes(&[feature; 100], true, 40)[0];
         assert_eq!(own, [9, 4, 11, 0, 12]);
-        let row = vectorized!(simd => tables(simd, &[feature; 100], true, similarity, 0.01))[0];
+        let row = vectorized!(simd => tables(simd, &[feature; 100], true, 40, similarity, 0.01))[0];
         let entries = own.iter().zip(row).map(|(&code, table)| table[usize::from(code)]);
         assert!(entries.clone().zip(row).all(|(entry, table)| table.iter().all(|&e| e <= entry)));
         assert_eq!(entries.sum::<i8>(), (100.0 * similarity.self_score(&[feature])).round() as i8);

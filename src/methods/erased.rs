@@ -8,27 +8,29 @@ use crate::geometry::{Freedom, Outline, Pose};
 /// A description or a query of some method.
 pub type Erased = Box<dyn Any + Send + Sync>;
 
+/// Which of a method's passes to run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    Score,
+    Screen,
+    Sift,
+}
+
 /// [`Method`] without its associated types. Each call takes only what the same method made.
 pub trait AnyMethod: std::fmt::Debug + Send + Sync {
     fn describe(&self, outline: &Outline) -> Erased;
     fn prepare(&self, description: &Erased, freedom: Freedom) -> Erased;
-    fn score(&self, query: &Erased, targets: &[&Erased], scores: &mut [f32]);
-    fn screen(&self, query: &Erased, targets: &[&Erased], scores: &mut [f32]);
+    fn run(&self, pass: Pass, query: &Erased, targets: &[&Erased], scores: &mut [f32]);
     fn align(&self, query: &Erased, target: &Erased) -> Alignment;
     fn pose(&self, query: &Erased, target: &Erased) -> Option<Pose>;
-    fn batch(&self) -> usize;
-    fn screen_batch(&self) -> usize;
-    fn margin(&self) -> f32;
+    fn batch(&self, pass: Pass) -> usize;
+    fn margins(&self) -> Vec<f32>;
     fn is_symmetric(&self) -> bool;
     fn shortlist(&self, k: usize, targets: usize) -> usize;
 }
 
 fn restore<T: 'static>(erased: &Erased) -> &T {
     erased.downcast_ref().expect("descriptions stay with the method that made them")
-}
-
-fn restore_all<'a, T: 'static>(erased: &[&'a Erased]) -> Vec<&'a T> {
-    erased.iter().map(|one| restore(one)).collect()
 }
 
 impl<M: Method> AnyMethod for M {
@@ -40,12 +42,14 @@ impl<M: Method> AnyMethod for M {
         Box::new(Method::prepare(self, restore(description), freedom))
     }
 
-    fn score(&self, query: &Erased, targets: &[&Erased], scores: &mut [f32]) {
-        Method::score(self, restore(query), &restore_all(targets), scores);
-    }
-
-    fn screen(&self, query: &Erased, targets: &[&Erased], scores: &mut [f32]) {
-        Method::screen(self, restore(query), &restore_all(targets), scores);
+    fn run(&self, pass: Pass, query: &Erased, targets: &[&Erased], scores: &mut [f32]) {
+        let run = match pass {
+            Pass::Score => M::score,
+            Pass::Screen => M::screen,
+            Pass::Sift => M::sift,
+        };
+        let targets: Vec<_> = targets.iter().map(|target| restore(target)).collect();
+        run(self, restore(query), &targets, scores);
     }
 
     fn align(&self, query: &Erased, target: &Erased) -> Alignment {
@@ -56,16 +60,12 @@ impl<M: Method> AnyMethod for M {
         Method::pose(self, restore(query), restore(target))
     }
 
-    fn batch(&self) -> usize {
-        Method::batch(self)
+    fn batch(&self, pass: Pass) -> usize {
+        if pass == Pass::Score { Method::batch(self) } else { self.screen_batch() }
     }
 
-    fn screen_batch(&self) -> usize {
-        Method::screen_batch(self)
-    }
-
-    fn margin(&self) -> f32 {
-        Method::margin(self)
+    fn margins(&self) -> Vec<f32> {
+        Method::margins(self)
     }
 
     fn is_symmetric(&self) -> bool {

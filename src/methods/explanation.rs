@@ -1,6 +1,6 @@
 //! From a method's alignment to what the caller sees: pairs, spans, pose, coverage and residual.
 
-use super::AnyMethod;
+use super::{AnyMethod, Pass};
 use crate::geometry::{Closest, Flip, Freedom, Outline, Point, Pose};
 
 /// A stretch shares the best one's pose if its pairs are at most this many times as far apart.
@@ -69,7 +69,7 @@ impl Explanation {
             let unmirrored = method.prepare(&described, Freedom { mirror: false, ..freedom });
             let [without, with] = [&unmirrored, &query].map(|query| {
                 let mut score = [0.0];
-                method.score(query, &[&target], &mut score);
+                method.run(Pass::Score, query, &[&target], &mut score);
                 score[0]
             });
             if without >= with - MIRROR_TIE {

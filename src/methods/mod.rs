@@ -10,7 +10,7 @@ pub mod smith_waterman;
 pub mod spectral;
 pub mod whole;
 
-pub use erased::{AnyMethod, Erased};
+pub use erased::{AnyMethod, Erased, Pass};
 pub use explanation::{Alignment, Explanation, Stretch};
 
 use crate::geometry::{Freedom, Outline, Pose};
@@ -54,7 +54,12 @@ pub trait Method: std::fmt::Debug + Send + Sync + 'static {
         self.score(query, targets, scores);
     }
 
-    /// How many targets [`screen`](Self::screen) likes at once.
+    /// A closer pass over the targets that pass the screen, for a method with a second margin.
+    fn sift(&self, query: &Self::Query, targets: &[&Self::Description], scores: &mut [f32]) {
+        self.screen(query, targets, scores);
+    }
+
+    /// How many targets the cheaper passes like at once.
     fn screen_batch(&self) -> usize {
         self.batch()
     }
@@ -65,9 +70,9 @@ pub trait Method: std::fmt::Debug + Send + Sync + 'static {
         targets
     }
 
-    /// Any other target passes too if its screened score is within this of the `k`-th best. Among
-    /// look-alikes, which a cheap pass cannot rank, that is many.
-    fn margin(&self) -> f32 {
-        0.0
+    /// For each cheaper pass, how near the `k`-th best any other target must be to pass too. Among
+    /// look-alikes, which such a pass cannot rank, many are.
+    fn margins(&self) -> Vec<f32> {
+        vec![0.0]
     }
 }

@@ -28,9 +28,13 @@ const ROUGH_UNITS: f32 = 64.0;
 /// Its one gap cost is that of a gap after this many others.
 const MEAN_RUN: f32 = 0.5;
 
-/// Its error grows with the root of the score. Targets whose root is this near the last hit's are
-/// scored in full: more is slower, and misses a hit more rarely.
-const ROUGH_MARGIN: f32 = 0.105;
+/// A search aligns roughly at these numbers of points, if the method has as many. More points leave
+/// fewer targets for the next pass, at a cost that grows with their square.
+const ROUGH_POINTS: [usize; 2] = [64, 192];
+
+/// The error of a pass grows with the root of the score. Targets go on to the next if their root is
+/// this near the last hit's: more is slower, and misses a hit more rarely.
+const ROUGH_MARGINS: [f32; 2] = [0.135, 0.06];
 
 /// This many more targets than hits are scored in full, however far behind they are.
 const FEWEST_SPARE: usize = 6;
@@ -52,7 +56,8 @@ pub struct Description {
     size: f64,
     /// Against a closed outline, and against an open curve, which has no distances across.
     self_scores: [f32; 2],
-    codes: Vec<[u8; CODES]>,
+    /// For each rough pass.
+    codes: [Vec<[u8; CODES]>; 2],
 }
 
 /// The query as seen flipped one way and walked in one direction.
@@ -62,8 +67,8 @@ struct View {
     inside_out: bool,
     features: Vec<Feature>,
     positions: Vec<f64>,
-    /// For a rough alignment, in the order of the self-scores.
-    tables: [OnceLock<Vec<[Table; CODES]>>; 2],
+    /// For each rough pass, in the order of the self-scores.
+    tables: [[OnceLock<Vec<[Table; CODES]>>; 2]; 2],
 }
 
 pub struct Query {
@@ -137,6 +142,7 @@ impl SmithWaterman {
         simd: S,
         query: &Query,
         targets: &[&Description],
+        pass: usize,
         mut found: impl FnMut(&[f32]),
     ) {
         let closed = targets[0].closed;
@@ -144,11 +150,13 @@ impl SmithWaterman {
         let similarity = self.similarity(open, query.freedom);
         let unit = similarity.c_ta.max(similarity.c_das) / ROUGH_UNITS;
         let gap = (self.gaps.gap * (1.0 + self.gaps.growth).powf(MEAN_RUN) / unit).round() as u16;
-        let coded =
-            Coded::<S, C>::new(simd, &targets.iter().map(|t| &t.codes[..]).collect::<Vec<_>>());
+        let coded = Coded::<S, C>::new(
+            simd,
+            &targets.iter().map(|t| &t.codes[pass][..]).collect::<Vec<_>>(),
+        );
         for view in query.views(open) {
-            let tables = view.tables[usize::from(open)].get_or_init(|| {
-                vectorized!(simd => codes::tables(simd, &view.features, query.closed, similarity, unit))
+            let tables = view.tables[pass][usize::from(open)].get_or_init(|| {
+                vectorized!(simd => codes::tables(simd, &view.features, query.closed, ROUGH_POINTS[pass], similarity, unit))
             });
             let rows = tables
                 .iter()
@@ -166,27 +174,37 @@ impl SmithWaterman {
         simd: S,
         query: &Query,
         targets: &[&Description],
-        roughly: bool,
+        rough: Option<usize>,
         scores: &mut [f32],
     ) {
         scores.fill(0.0);
         for closed in [true, false] {
             let alike: Vec<usize> =
                 (0..targets.len()).filter(|&t| targets[t].closed == closed).collect();
-            for lanes in alike.chunks(if roughly { S::u8s::LEN } else { S::f32s::LEN }) {
+            for lanes in alike.chunks(if rough.is_some() { S::u8s::LEN } else { S::f32s::LEN }) {
                 let batch: Vec<&Description> = lanes.iter().map(|&t| targets[t]).collect();
                 let mut keep = |best: &[f32]| {
                     for (&t, raw) in lanes.iter().zip(best) {
                         scores[t] = scores[t].max((raw / query.perfect(targets[t])).min(1.0));
                     }
                 };
-                match (roughly, query.freedom.rotation) {
-                    (false, _) => self.scan(simd, query, &batch, |_, best| keep(best)),
-                    (true, true) => self.scan_roughly::<S, HEADING>(simd, query, &batch, keep),
-                    (true, false) => self.scan_roughly::<S, CODES>(simd, query, &batch, keep),
+                match (rough, query.freedom.rotation) {
+                    (None, _) => self.scan(simd, query, &batch, |_, best| keep(best)),
+                    (Some(pass), true) => {
+                        self.scan_roughly::<S, HEADING>(simd, query, &batch, pass, keep)
+                    }
+                    (Some(pass), false) => {
+                        self.scan_roughly::<S, CODES>(simd, query, &batch, pass, keep)
+                    }
                 }
             }
         }
+    }
+
+    /// The root of each score, by one of the rough passes.
+    fn roots(&self, query: &Query, targets: &[&Description], pass: usize, scores: &mut [f32]) {
+        vectorized!(simd => self.score_with(simd, query, targets, Some(pass), scores));
+        scores.iter_mut().for_each(|score| *score = score.sqrt());
     }
 
     /// The view that scores best, and f between each of its points and each of the target's.
@@ -230,7 +248,7 @@ impl Method for SmithWaterman {
         let self_score = |open| self.similarity(open, Freedom::ALL).self_score(&features);
         Description {
             self_scores: [false, true].map(self_score),
-            codes: codes::codes(&features, samples.closed),
+            codes: ROUGH_POINTS.map(|most| codes::codes(&features, samples.closed, most)),
             features,
             positions: samples.positions,
             closed: samples.closed,
@@ -263,12 +281,15 @@ impl Method for SmithWaterman {
     }
 
     fn score(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
-        vectorized!(simd => self.score_with(simd, query, targets, false, scores));
+        vectorized!(simd => self.score_with(simd, query, targets, None, scores));
     }
 
     fn screen(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
-        vectorized!(simd => self.score_with(simd, query, targets, true, scores));
-        scores.iter_mut().for_each(|score| *score = score.sqrt());
+        self.roots(query, targets, 0, scores);
+    }
+
+    fn sift(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
+        self.roots(query, targets, 1, scores);
     }
 
     fn batch(&self) -> usize {
@@ -283,8 +304,8 @@ impl Method for SmithWaterman {
         k.saturating_add(FEWEST_SPARE)
     }
 
-    fn margin(&self) -> f32 {
-        ROUGH_MARGIN
+    fn margins(&self) -> Vec<f32> {
+        ROUGH_MARGINS.to_vec()
     }
 
     fn align(&self, query: &Query, target: &Description) -> Alignment {

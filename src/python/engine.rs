@@ -8,8 +8,8 @@ use pyo3::prelude::*;
 
 use super::running::Running;
 use crate::geometry::Freedom;
-use crate::methods::{AnyMethod, Explanation};
-use crate::scan::{self, Collection, Given, Pass, frames_differ};
+use crate::methods::{AnyMethod, Explanation, Pass};
+use crate::scan::{self, Collection, Given, frames_differ};
 
 #[pyclass(frozen, module = "shapeseek._core")]
 pub struct Engine(Arc<dyn AnyMethod>);
@@ -50,8 +50,8 @@ impl Engine {
         self.0.shortlist(k, targets)
     }
 
-    fn margin(&self) -> f32 {
-        self.0.margin()
+    fn margins(&self) -> Vec<f32> {
+        self.0.margins()
     }
 
     fn explain(
@@ -105,7 +105,7 @@ impl Described {
         running.run(py, |runner| scan::pairs(&self.0, &pairs, freedom, runner))
     }
 
-    #[pyo3(signature = (targets, freedom, out, running, screen = false))]
+    /// `screen` counts the method's cheaper passes from 1, and is 0 for the full score.
     fn matrix(
         &self,
         py: Python<'_>,
@@ -113,14 +113,14 @@ impl Described {
         freedom: Freedom,
         mut out: PyReadwriteArray2<f32>,
         running: Running,
-        screen: bool,
+        screen: usize,
     ) -> PyResult<()> {
         same_method(&self.0, &targets.unwrap_or(self).0)?;
         let mut out = out.as_array_mut();
         let fits = out.dim() == (self.__len__(), targets.unwrap_or(self).__len__());
         let scores = out.as_slice_mut().filter(|_| fits);
         let scores = scores.ok_or_else(|| PyValueError::new_err("out must have a row a query"))?;
-        let how = (freedom, if screen { Pass::Screen } else { Pass::Score });
+        let how = (freedom, [Pass::Score, Pass::Screen, Pass::Sift][screen.min(2)]);
         running.run(py, |runner| scan::matrix(&self.0, targets.map(|t| &t.0), how, scores, runner))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Cancelled, Runner};
 use crate::geometry::{Freedom, Outline, Point};
-use crate::methods::{AnyMethod, Erased};
+use crate::methods::{AnyMethod, Erased, Pass};
 
 /// A checked shape, as the caller gave it.
 pub struct Given {
@@ -50,13 +50,6 @@ impl Collection {
     }
 }
 
-/// Which of a method's passes to run.
-#[derive(Clone, Copy)]
-pub enum Pass {
-    Screen,
-    Score,
-}
-
 /// One query, prepared on first use for targets whose y points its way and for the others.
 pub struct Probe<'a> {
     method: &'a dyn AnyMethod,
@@ -85,10 +78,7 @@ impl<'a> Probe<'a> {
                 self.method.prepare(&self.entry.description, Freedom { opposite_y, ..self.freedom })
             });
             let mut found = vec![0.0; group.len()];
-            match pass {
-                Pass::Screen => self.method.screen(query, &group, &mut found),
-                Pass::Score => self.method.score(query, &group, &mut found),
-            }
+            self.method.run(pass, query, &group, &mut found);
             let slots = scores.iter_mut().zip(targets).filter(|(_, t)| differs(t) == opposite_y);
             slots.zip(found).for_each(|((slot, _), score)| *slot = score);
         }

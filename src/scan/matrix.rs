@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::collection::{Pass, Probe};
+use super::collection::Probe;
 use super::{Cancelled, Collection, Runner};
 use crate::geometry::Freedom;
+use crate::methods::Pass;
 
 /// Batches in one task: enough to repay handing it out, few enough to share out one long row.
 const BATCHES_A_TASK: usize = 32;
@@ -20,11 +21,7 @@ pub fn matrix(
     let method = &*queries.method;
     let half = targets.is_none() && method.is_symmetric();
     let targets = &targets.unwrap_or(queries).entries;
-    let width = targets.len();
-    let batch = match pass {
-        Pass::Screen => method.screen_batch(),
-        Pass::Score => method.batch(),
-    };
+    let (width, batch) = (targets.len(), method.batch(pass));
     if scores.is_empty() {
         return Ok(());
     }

@@ -7,7 +7,7 @@ mod runner;
 mod seeds;
 mod signatures;
 
-pub use collection::{Collection, Given, Pass, frames_differ};
+pub use collection::{Collection, Given, frames_differ};
 pub use matrix::matrix;
 pub use pairs::pairs;
 pub use runner::{Cancelled, Runner, Ticker};

@@ -2,9 +2,10 @@
 
 use std::slice;
 
-use super::collection::{Pass, Probe};
+use super::collection::Probe;
 use super::{Cancelled, Collection, Runner};
 use crate::geometry::Freedom;
+use crate::methods::Pass;
 
 /// The score of each pair of rows.
 pub fn pairs(

@@ -67,17 +67,16 @@ class Plan:
         """The rising rows to score, from an order of all the rows."""
         return np.unique(self.rows[self._leading(order, size)])
 
-    def narrowed(self, rows: Rows, scores: Scores, *, screened: bool) -> tuple[Rows, Scores]:
+    def narrowed(self, rows: Rows, scores: Scores, screen: int) -> tuple[Rows, Scores]:
         """Of some rising rows and their scores, those that may yet be hits.
 
         Full scores of the sample are kept too, since they are at hand.
         """
         order, wanted = self.order(rows, -scores), max(self.k, self.depth)
-        leading = self._leading(order, self.screened if screened else wanted)
-        if screened:
+        leading = self._leading(order, self.screened if screen else wanted)
+        if screen:
             last = scores[order.leaders(wanted)[-1]]
-            margin = self.comparison.method._engine.margin()
-            kept = scores > last - margin
+            kept = scores > last - self.margins[screen - 1]
         else:
             kept = self.sample.searchsorted(rows) < self.sample.searchsorted(rows, "right")
         kept[leading] = True
@@ -95,7 +94,7 @@ class Plan:
         rows: Rows,
         threads: int | None,
         *,
-        screen: bool = False,
+        screen: int = 0,
         **freedom: bool,
     ) -> Scores:
         """One query's scores against rising rows, with some of its freedom changed."""
@@ -103,10 +102,20 @@ class Plan:
         tiling = Tiling(comparison, probe, Portion(self.view, rows), Work(threads), screen)
         return tiling.matrix().ravel()
 
-    @property
+    @cached_property
+    def margins(self) -> list[float]:
+        return self.comparison.method._engine.margins()
+
+    @cached_property
     def screened(self) -> int:
         """How many rows must pass the method's own cheaper pass."""
         return self.comparison.method._engine.shortlist(max(self.k, self.depth), len(self.rows))
+
+    def finished(self, probe: Loose, rows: Rows, threads: int | None) -> Found:
+        """What a query finds among the rows that passed the screen."""
+        if len(self.margins) > 1 and len(rows) > 2 * self.screened:
+            rows, _ = self.narrowed(rows, self.scores(probe, rows, threads, screen=2), 2)
+        return self.found(rows, self.scores(probe, rows, threads))
 
     def found(self, rows: Rows, scores: Scores) -> Found:
         order = self.order(rows, -scores)

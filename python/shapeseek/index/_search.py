@@ -108,12 +108,12 @@ def _by_pass(plan: Plan, queries: list[Shape], work: Work) -> Iterator[Found]:
     kept = [(NO_ROWS, np.empty(0, np.float32))] * len(queries)
     for run, matrix in _runs(plan, probes, work, screen):
         kept = [
-            plan.narrowed(np.append(rows, run), np.append(scores, new), screened=screen)
+            plan.narrowed(np.append(rows, run), np.append(scores, new), screen)
             for (rows, scores), new in zip(kept, matrix, strict=True)
         ]
     for place, (rows, scores) in enumerate(kept):
         if screen:
-            yield plan.found(rows, plan.scores(probes[place : place + 1], rows, work.threads))
+            yield plan.finished(probes[place : place + 1], rows, work.threads)
         else:
             yield plan.found(rows, scores)._replace(sample=scores[rows.searchsorted(plan.sample)])
 

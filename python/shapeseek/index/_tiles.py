@@ -95,20 +95,20 @@ class _Addressed(NamedTuple):
 _Side: TypeAlias = Portion | Loose | _Addressed
 
 
-def _score(comparison: Comparison, rows: _Side, columns: _Side | None, screen: bool) -> Scores:
+def _score(comparison: Comparison, rows: _Side, columns: _Side | None, screen: int) -> Scores:
     targets = None if columns is None else columns.described(comparison)
     return comparison.matrix(rows.described(comparison), targets, screen=screen)
 
 
 @dataclass(frozen=True)
 class Tiling:
-    """The scores of `rows` against `columns`. With `screen`, those of the method's cheaper pass."""
+    """The scores of `rows` against `columns`. With `screen`, those of a cheaper pass."""
 
     comparison: Comparison
     rows: Portion | Loose
     columns: Portion | Loose
     work: Work
-    screen: bool = False
+    screen: int = 0
 
     @property
     def shape(self) -> tuple[int, int]:
