@@ -8,8 +8,10 @@ import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
-from stock import contents, parts, specimens
+from filelock import FileLock
+from stock import contents, parts, specimen, specimens
 
 import shapeseek as ss
 
@@ -96,6 +98,37 @@ def test_a_fault_at_each_sync_leaves_the_old_index_or_the_new(tmp_path, monkeypa
         assert index.ids == found.ids
         outcomes.add(len(found))
     assert outcomes == {4, 8}
+
+
+def test_ctrl_c_just_as_a_turn_ends_leaves_the_folder_unlocked(folder):
+    def interrupt(frame, event, argument):
+        if (frame.f_code.co_name, frame.f_back.f_code.co_name) == ("__exit__", "added"):
+            raise KeyboardInterrupt
+
+    index, tracer = ss.Index.create(folder, specimens(3)), sys.gettrace()
+    sys.settrace(interrupt)
+    try:
+        with pytest.raises(KeyboardInterrupt) as kept:
+            index.add(specimen(3))
+    finally:
+        sys.settrace(tracer)
+    with FileLock(folder / "shapeseek.lock", blocking=False):
+        assert kept.traceback
+    assert parts(index) == parts(specimens(4))
+
+
+def test_no_sync_has_much_to_write(folder, monkeypatch):
+    sizes = {}
+
+    def sync(descriptor):
+        status = os.fstat(descriptor)
+        sizes.setdefault(status.st_ino, [0]).append(status.st_size)
+
+    monkeypatch.setattr(os, "fsync", sync)
+    monkeypatch.setattr("shapeseek.index._arrays.SYNCED_A_STEP", 5000)
+    monkeypatch.setattr("shapeseek.index._writer.POINTS_A_TASK", 1)
+    ss.Index.create(folder, specimens(40))
+    assert max(np.diff(each).max() for each in sizes.values()) < 7000
 
 
 def test_a_commit_comes_after_its_files_are_synced_and_is_synced_itself(folder, monkeypatch):

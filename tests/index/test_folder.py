@@ -130,7 +130,7 @@ def test_a_backup_that_has_grown_apart_is_not_searched_from_the_cache(folder, tm
 def test_the_shapes_of_a_folder_are_not_all_in_memory_at_once(folder, tmp_path, monkeypatch):
     monkeypatch.setattr("shapeseek.io._collect.SPOOLED_BYTES", 1)
     monkeypatch.setattr("shapeseek.index._intake.LOOKED_UP", 4)
-    monkeypatch.setattr("shapeseek.index._folder.POINTS_A_TASK", 1)
+    monkeypatch.setattr("shapeseek.index._writer.POINTS_A_TASK", 1)
     turn = np.linspace(0, 6, 10_000)
     outline = np.column_stack([np.cos(turn), 2 * np.sin(turn)])
     for number in range(100):

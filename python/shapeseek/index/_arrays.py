@@ -7,6 +7,7 @@ import math
 import mmap
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypedDict
 
@@ -27,6 +28,9 @@ CHECKED_AT_ONCE = 1 << 20
 
 # Bytes checked before their pages are given back.
 CHECKED_A_STEP = 1 << 26
+
+# Bytes written between syncs. Ctrl-C cannot stop a sync, so none must have much to do.
+SYNCED_A_STEP = 1 << 26
 
 
 class Entry(TypedDict):
@@ -67,13 +71,16 @@ def sync(file: BinaryIO) -> None:
 
 
 class ArrayWriter:
-    """A new file under a name of its own, to which rows are appended."""
+    """A new file under a name of its own, to which rows are appended.
+
+    A failure deletes it at once, since a change may go on without a merge that has no room.
+    """
 
     def __init__(self, folder: Path, kind: str) -> None:
-        self._name, self._dtype = f"{os.urandom(8).hex()}.{kind}.npy", ""
-        self._file = (folder / self._name).open("xb")
+        self._path, self._dtype = folder / f"{os.urandom(8).hex()}.{kind}.npy", ""
+        self._file = self._path.open("xb")
         self._file.seek(HEADER)
-        self._shape, self._crc32 = [0], 0
+        self._shape, self._crc32, self._unsynced = [0], 0, 0
 
     def append(self, rows: NDArray[Any]) -> None:
         self._dtype = rows.dtype.newbyteorder("<").str
@@ -81,18 +88,27 @@ class ArrayWriter:
         self._file.write(data.data)
         self._shape = [self._shape[0] + len(rows), *rows.shape[1:]]
         self._crc32 = crc32(data, self._crc32)
+        self._unsynced += len(data)
+        if self._unsynced >= SYNCED_A_STEP:
+            sync(self._file)
+            self._unsynced = 0
 
     def finish(self) -> Entry:
         """Return the file's entry for the manifest. It is synced only if it is committed."""
         self._file.seek(0)
         self._file.write(header(self._dtype, tuple(self._shape)))
         self._file.flush()
-        return Entry(name=self._name, dtype=self._dtype, shape=self._shape, crc32=self._crc32)
+        return Entry(name=self._path.name, dtype=self._dtype, shape=self._shape, crc32=self._crc32)
 
     def __enter__(self) -> ArrayWriter:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, failure: object, *details: object) -> None:
+        if failure:
+            with suppress(OSError):  # closing writes again what there was no room for
+                self._file.close()
+            with suppress(OSError):
+                self._path.unlink()
         self._file.close()
 
 

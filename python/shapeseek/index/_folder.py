@@ -9,29 +9,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
-import numpy as np
-
-from .._comparison import blocks
 from .._errors import ShapeError
 from .._executor import Work
-from .._progress import reporter
 from .._shape import Shape
-from . import _manifest
-from ._arrays import NAME, ArrayWriter, StoredArray, damaged, sync, write_array
-from ._derived import KINDS, POINTS_A_TASK, Table, derive_each
+from . import _manifest, _writer
+from ._arrays import NAME, StoredArray, damaged, sync, write_array
+from ._derived import KINDS
 from ._manifest import DRAFT, LOCK, MANIFEST, Manifest, SegmentEntry, is_index
-from ._segment import Segment, in_steps
+from ._segment import Segment
 from ._store import Store
-from ._stored import Packed, SegmentWriter, StoredSegment, versioned
+from ._stored import StoredSegment
 from ._view import Address, Part, View
-
-# Rows of a derived table that a merge copies at a time.
-ROWS_COPIED = 1 << 15
 
 
 def load(address: Address, known: View | None = None) -> View:
@@ -92,7 +84,7 @@ class Folder(Store):
                 return self.commit(replace(fill(), address=None))
             except BaseException:
                 if vacant and not (self.path / MANIFEST).exists():
-                    self._delete_all_but(set())
+                    self._delete_all_but(())
                     with suppress(OSError):
                         (self.path / LOCK).unlink()
                         if made:
@@ -106,40 +98,18 @@ class Folder(Store):
         _manifest.read(self.path)  # leaves no lock file in what is no longer an index
         with self._lock(wait=wait):
             latest = self.refreshed(view)
-            self._sweep()
+            assert latest.address
+            self._delete_all_but(_manifest.files(latest.address.manifest))
             try:
                 yield latest
             finally:
                 self._sweep()
 
     def write(self, shapes: Iterable[Shape], first_serial: int, work: Work) -> Segment:
-        with self._segment_writer() as writer:
-
-            def written() -> Iterator[list[Shape]]:
-                serial = first_serial
-                for block in blocks(shapes, POINTS_A_TASK):
-                    writer.append(Packed.of(block, serial + np.arange(len(block), dtype=np.uint64)))
-                    serial += len(block)
-                    yield block
-
-            for tables in derive_each(list(writer.derived), written(), work):
-                for file, table in zip(writer.derived.values(), tables, strict=True):
-                    file.append(table)
-            return writer.finish()
+        return _writer.write(self.path, shapes, first_serial, work)
 
     def merge(self, parts: Sequence[Part], work: Work) -> Segment:
-        with self._segment_writer() as writer:
-            done, total = 0, sum(map(len, parts))
-            with reporter(work.progress, "copying") as report:
-                for packed in chain.from_iterable(map(_packed, parts)):
-                    writer.append(packed)
-                    report(done := done + packed.table.shape[1], total)
-            for kind, file in writer.derived.items():
-                View(tuple(parts)).derive(kind, work)
-                for part in parts:
-                    for table in _derived(part, kind):
-                        file.append(table)
-            return writer.finish()
+        return _writer.merge(self.path, parts, work)
 
     def commit(self, view: View) -> View:
         before = view.address.manifest if view.address else None
@@ -172,20 +142,8 @@ class Folder(Store):
             entry["removed"] = part.entry or write_array(self.path, "removed", part.removed)
         for kind in _rebuilt(part.segment):
             file = write_array(self.path, kind, part.segment.derived(kind, Work()))
-            entry["derived"] = {**entry["derived"], kind: versioned(kind, file)}
+            entry["derived"] = {**entry["derived"], kind: _writer.versioned(kind, file)}
         return entry
-
-    @contextmanager
-    def _segment_writer(self) -> Iterator[SegmentWriter]:
-        before = self._arrays()
-        try:
-            with ExitStack() as files:
-                yield SegmentWriter(
-                    self.path, lambda kind: files.enter_context(ArrayWriter(self.path, kind))
-                )
-        except OSError:  # frees the space at once, since the change may go on without this merge
-            self._delete(self._arrays() - before)
-            raise
 
     @contextmanager
     def _lock(self, *, wait: bool = True) -> Iterator[None]:
@@ -214,32 +172,12 @@ class Folder(Store):
     def _sweep(self) -> None:
         """Delete what the manifest on disk does not name, unless it cannot be read."""
         with suppress(OSError, ShapeError):
-            self._delete_all_but(set(_manifest.files(_manifest.read(self.path))))
+            self._delete_all_but(_manifest.files(_manifest.read(self.path)))
 
-    def _delete_all_but(self, names: set[str]) -> None:
-        self._delete([*self._arrays() - names, DRAFT])
-
-    def _delete(self, names: Iterable[str]) -> None:
-        for name in names:
+    def _delete_all_but(self, kept: Iterable[str]) -> None:
+        for name in [*self._arrays().difference(kept), DRAFT]:
             with suppress(OSError):  # Windows refuses while a reader has it; a later sweep retries
                 (self.path / name).unlink()
-
-
-def _packed(part: Part) -> Iterator[Packed]:
-    segment, rows = part.segment, part.rows
-    if isinstance(segment, StoredSegment):
-        yield from segment.packed(rows)
-        return
-    for block in in_steps(rows):
-        yield Packed.of(segment.shapes(block), segment.serials[block])
-
-
-def _derived(part: Part, kind: str) -> Iterator[Table]:
-    table = part.segment.derived(kind, Work())
-    for rows in in_steps(part.rows, ROWS_COPIED):
-        yield table[rows]
-        if isinstance(part.segment, StoredSegment):
-            part.segment.release()
 
 
 def _rebuilt(segment: Segment) -> list[str]:

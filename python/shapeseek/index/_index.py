@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -228,8 +229,10 @@ class Index:
         def change() -> None:
             try:
                 self._view = changed(self._view)
-            except (KeyboardInterrupt, OSError):  # it may have come after the commit
-                with suppress(OSError, ShapeError):
+            except (KeyboardInterrupt, OSError) as error:
+                # A notebook keeps the traceback, which must not keep the folder locked.
+                traceback.clear_frames(error.__traceback__)
+                with suppress(OSError, ShapeError):  # it may have come after the commit
                     self._view = self._store.refreshed(self._view)
                 raise
 

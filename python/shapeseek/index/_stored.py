@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from .._executor import Work
 from .._shape import Shape
 from . import _labels
-from ._arrays import ArrayWriter, Entry, StoredArray, damaged, write_array
+from ._arrays import StoredArray, damaged
 from ._derived import KINDS, Table
-from ._manifest import SERIAL_BITS, DerivedEntry, SegmentEntry
+from ._manifest import SERIAL_BITS, SegmentEntry
 from ._segment import FETCHED, OPEN, Y_FLAGS, Numbers, Rows, Segment, flags_of, keys_of
 
 # The rows of a table, which has a column for each shape. The last two are in the order of the keys.
@@ -46,39 +46,6 @@ class Packed(NamedTuple):
         table[FLAGS], table[SERIAL] = flags_of(shapes), serials
         table[KEY] = keys_of(shape.id for shape in shapes)
         return cls(np.concatenate(outlines), np.frombuffer(b"".join(labels), np.uint8), table)
-
-
-def versioned(kind: str, entry: Entry) -> DerivedEntry:
-    return DerivedEntry(**entry, version=KINDS[kind].version)
-
-
-class SegmentWriter:
-    """The files of a new segment. Shapes and derived rows are appended in step or in turn."""
-
-    def __init__(self, folder: Path, open: Callable[[str], ArrayWriter]) -> None:
-        self._folder = folder
-        self._points, self._labels = open("points"), open("labels")
-        self.derived = {kind: open(kind) for kind in KINDS}
-        self._tables: list[Numbers] = []
-
-    def append(self, packed: Packed) -> None:
-        self._points.append(packed.points)
-        self._labels.append(packed.labels)
-        self._tables.append(packed.table)
-
-    def finish(self) -> StoredSegment:
-        table = np.empty((KEY_ROW + 1, sum(part.shape[1] for part in self._tables)), np.uint64)
-        np.concatenate(self._tables, axis=1, out=table[:KEY_ROW])
-        table[ENDS] = table[ENDS].cumsum(axis=1)
-        table[KEY_ROW] = np.argsort(table[KEY], kind="stable")
-        table[KEY].sort()
-        entry = SegmentEntry(
-            points=self._points.finish(),
-            labels=self._labels.finish(),
-            table=write_array(self._folder, "table", table),
-            derived={kind: versioned(kind, file.finish()) for kind, file in self.derived.items()},
-        )
-        return StoredSegment(self._folder, entry)
 
 
 class StoredSegment(Segment):
