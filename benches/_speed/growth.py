@@ -177,6 +177,16 @@ def index(bench: Bench) -> None:
 
         return Job(run, lambda sizes: sizes == (count + 1, count))
 
+    def compacting(count: int) -> Job:
+        opened(count).save(path := bench.new_path())
+        copy = ss.Index.open(path)
+        return built(count, lambda: copy.compact(threads=1) or copy)
+
+    def looking_up(count: int) -> Job:
+        shape = silhouettes(count)[count // 2]
+        run = partial(opened(count).__getitem__, shape.id)
+        return Job(run, lambda found: (found.points == shape.points).all())
+
     def searching(largest: int, peer: Callable[[int], Job] | None = None, **options) -> Row:
         return Row(largest, _search(opened, **options), peer, calls=QUERIES)
 
@@ -196,6 +206,8 @@ def index(bench: Bench) -> None:
         ),
         "`Index.open`": Row(100_000, opening),
         "`add` and `remove` of one shape": Row(100_000, changing),
+        "`compact`": Row(100_000, compacting),
+        "`index[id]`": Row(100_000, looking_up),
         "`search`": searching(100_000, _generated(peers.hu_moments)),
         "`search`, with 10 e-values and poses": Row(
             100_000,
