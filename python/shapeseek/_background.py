@@ -47,24 +47,21 @@ def stretched(scores: ArrayLike) -> NDArray[np.float64]:
 
 @dataclass(frozen=True, eq=False)
 class Chance:
-    """How one query scores against unrelated shapes."""
+    """How one query scores against unrelated shapes. Joins bring a fit of their own."""
 
-    gumbel: Gumbel
     background: str
     scores: NDArray[np.float32]
-    stretches: bool = False
+    fitted: Gumbel | None = None
 
     def p_value(self, scores: ArrayLike) -> NDArray[np.float64]:
-        return self.gumbel.p_value(stretched(scores) if self.stretches else scores)
+        if self.fitted:
+            return self.fitted.p_value(scores)
+        return fit_gumbel(stretched(self.scores), censor=CENSORED).p_value(stretched(scores))
 
     @cached_property
     def plain(self) -> Gumbel:
         """The fit to the scores as they are, which has the form of the paper's E."""
-        return fit_gumbel(self.scores, censor=CENSORED) if self.stretches else self.gumbel
-
-    @classmethod
-    def fit(cls, scores: NDArray[np.float32], background: str) -> Chance:
-        return cls(fit_gumbel(stretched(scores), censor=CENSORED), background, scores, True)
+        return self.fitted or fit_gumbel(self.scores, censor=CENSORED)
 
 
 @dataclass(frozen=True)
@@ -94,7 +91,7 @@ class Background:
 
     def chance(self, query: Shape) -> Chance:
         described = self.comparison.describe([query])
-        return Chance.fit(self.comparison.matrix(described, self.unrelated)[0], self.name)
+        return Chance(self.name, self.comparison.matrix(described, self.unrelated)[0])
 
 
 class Significance:

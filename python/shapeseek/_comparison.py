@@ -69,7 +69,7 @@ class Comparison:
     ) -> NDArray[np.float32]:
         """The score of each query against each target, or against each other query.
 
-        With a `screen` of 1 or 2, the scores are those of the method's first or second cheaper pass.
+        With a `screen` of 1 or 2, they are those of the method's first or second cheaper pass.
         """
         scores = empty_matrix(len(queries), len(queries if targets is None else targets))
         total = scores.size

@@ -216,4 +216,4 @@ def _chances(
         unrelated = comparison.matrix(described, made)
         background = "decoys"
     fits = fit_tails(unrelated)
-    return [Chance(fit, background, sample) for fit, sample in zip(fits, unrelated, strict=True)]
+    return [Chance(background, sample, fit) for fit, sample in zip(fits, unrelated, strict=True)]

@@ -201,3 +201,17 @@ def test_a_pass_in_short_runs_finds_what_one_run_does(monkeypatch, options):
     expected = search()
     monkeypatch.setattr(_search, "ROWS_A_RUN", 70)
     assert search() == expected
+
+
+@pytest.mark.parametrize("method", ["whole", QUICK])
+@pytest.mark.parametrize("rerank", ["meta", "diffusion"])
+def test_queries_that_share_their_scores_are_reranked_as_each_alone(method, rerank):
+    index = ss.Index(ss.datasets.catalogue(30))
+    queries = [ss.datasets.hand(seed) for seed in range(90, 93)]
+    for query, together in zip(
+        queries, index.search_many(queries, 5, method, rerank=rerank), strict=True
+    ):
+        alone = index.search(query, 5, method, rerank=rerank)
+        assert [(one.id, one.rerank_score) for one in together] == [
+            (one.id, one.rerank_score) for one in alone
+        ]

@@ -16,9 +16,9 @@ from .._shape import Shape
 from ..io import Source
 from ..methods import Method, resolve
 from . import _search, _selection
-from ._plan import Found, Plan
+from ._plan import Plan
+from ._reranker import Reranker
 from ._selection import Where
-from ._tiles import Scores
 from ._view import NO_ROWS, View
 
 
@@ -55,19 +55,20 @@ def matches(
     comparison = replace(plan.comparison, threads=work.threads)
     own = len(plan.sample) > 0
     unrelated = None if own else Background.given(comparison, background)
+    founds = list(_search.run(plan, queries, len(queries), work))
+    reranker = None if rerank is None else Reranker(plan, comparison, rerank, founds)
     results = []
-    for query, found in zip(queries, _search.run(plan, queries, len(queries), work), strict=True):
+    for query, found in zip(queries, founds, strict=True):
         chance: Chance | Background
         if own and found.sample is not None and not ignores_size(comparison):
-            chance = Chance.fit(found.sample, "index")
+            chance = Chance("index", found.sample)
         else:
-            if unrelated is None:
-                sample = plan.view.described(comparison, plan.sample)
-                unrelated = Background.of(comparison, sample, "index")
-            chance = unrelated
+            chance = unrelated = unrelated or Background.of(
+                comparison, plan.view.described(comparison, plan.sample), "index"
+            )
         new = None
-        if rerank is not None and len(found.rows):
-            found, new = _reranked(plan, comparison, query, found, rerank)
+        if reranker and len(found.rows):
+            found, new = reranker(query, found)
         hits = list(zip(plan.view.shapes(found.rows), found.scores.tolist(), strict=True))
         scored = Match._scored(query, hits, comparison, chance, searched=len(plan.rows))
         if new is not None:
@@ -75,20 +76,3 @@ def matches(
             scored = [replace(match, rerank_score=score) for match, score in pairs]
         results.append(Matches(scored))
     return results
-
-
-def _reranked(
-    plan: Plan, comparison: Comparison, query: Shape, found: Found, name: str
-) -> tuple[Found, Scores]:
-    """The hits by their new scores, which come from the pairs among the query and its shortlist."""
-    rising = np.sort(found.rows)
-
-    def matrix(comparison: Comparison) -> Scores:
-        best_first = rising.searchsorted(found.rows)
-        shortlist = plan.view.described(comparison, rising).take(best_first)
-        engine = comparison.method._engine
-        return comparison.matrix(engine.join([comparison.describe([query]), shortlist]))
-
-    new = _reranking.reranked(name, comparison, matrix, row=0)[1:]
-    places = plan.order(found.rows, -new).leaders(plan.k)
-    return Found(found.rows[places], found.scores[places]), new[places]
