@@ -231,17 +231,21 @@ fn sweep_with<S: Simd>(
 ) {
     let recurrence = Recurrence::new(simd, gaps);
     let mut above = vec![recurrence.border(); columns.len()];
+    let mut gaps = vec![[false; 2]; columns.len()];
     for &i in rows {
         let row = scores.row(i);
         let (mut diagonal, mut left) = (recurrence.border().score, recurrence.border());
-        for (up, &j) in above.iter_mut().zip(columns) {
+        for ((up, gap), &j) in above.iter_mut().zip(&mut gaps).zip(columns) {
             let choice = recurrence.cell(diagonal, *up, left, S::f32s::splat(simd, row[j]));
             (diagonal, left) = (up.score, choice.cell);
-            *up = left;
-            let score = left.score[0];
+            (*up, *gap) = (left, [choice.gapped.any_true(), choice.leftward.any_true()]);
+        }
+        // Apart from the recurrence, which then keeps its cells in registers.
+        for (cell, &[gapped, leftward]) in above.iter().zip(&gaps) {
+            let score = cell.score[0];
             let matched = [Step::Start, Step::Diagonal][usize::from(score > 0.0)];
-            let skipped = [Step::Up, Step::Left][usize::from(choice.leftward.any_true())];
-            visit(score, [matched, skipped][usize::from(choice.gapped.any_true())]);
+            let skipped = [Step::Up, Step::Left][usize::from(leftward)];
+            visit(score, [matched, skipped][usize::from(gapped)]);
         }
     }
 }

@@ -9,6 +9,7 @@ use fearless_simd::prelude::*;
 use super::local::{ACROSS, CHANNELS, Feature, Similarity, TANGENT, TURN};
 use crate::align::rough::{LEVELS, Table};
 use crate::lanes::{load, splat};
+use crate::vectorized;
 
 /// The codes of a point: its turning angle, its three distances across and, last, its heading.
 pub const CODES: usize = 5;
@@ -52,15 +53,9 @@ fn thinned(features: &[Feature], closed: bool, most: usize) -> Vec<Feature> {
     let reach = (BLUR * step).max(1.0);
     let mean = |centre: f32| {
         let (mut sum, mut total) = ([0.0; CHANNELS], 0.0);
-        for i in
-            (centre - reach + step + 1.0) as isize - step as isize - 1..=(centre + reach) as isize
-        {
-            let weight = (reach - (i as f32 - centre).abs()).max(0.0);
-            let at = if closed {
-                i + n * (isize::from(i < 0) - isize::from(i >= n))
-            } else {
-                i.clamp(0, n - 1)
-            };
+        for i in (centre - reach).ceil() as isize..=(centre + reach) as isize {
+            let weight = reach - (i as f32 - centre).abs();
+            let at = if closed { i.rem_euclid(n) } else { i.clamp(0, n - 1) };
             sum = from_fn(|channel| sum[channel] + weight * graded[at as usize][channel]);
             total += weight;
         }
@@ -85,12 +80,21 @@ pub fn codes(features: &[Feature], closed: bool, most: usize) -> Vec<[u8; CODES]
 ///
 /// A table has what f loses if a point differs from the query's in that code alone. The first also
 /// has what an equal point earns.
-#[inline(always)]
-pub fn tables<S: Simd>(
-    simd: S,
+pub fn tables(
     features: &[Feature],
     closed: bool,
     most: usize,
+    similarity: Similarity,
+    unit: f32,
+) -> Vec<[Table; CODES]> {
+    let points = thinned(features, closed, most).into_iter().map(plain);
+    vectorized!(simd => tables_with(simd, points, similarity, unit))
+}
+
+#[inline(always)]
+fn tables_with<S: Simd>(
+    simd: S,
+    points: impl Iterator<Item = Feature>,
     similarity: Similarity,
     unit: f32,
 ) -> Vec<[Table; CODES]> {
@@ -105,7 +109,7 @@ pub fn tables<S: Simd>(
         [&[TURN], &ACROSS[..1], &ACROSS[1..2], &ACROSS[2..], &TANGENT];
 
     let mut rows = Vec::new();
-    for mut feature in thinned(features, closed, most).into_iter().map(plain) {
+    for mut feature in points {
         let length = feature[TANGENT[0]].hypot(feature[TANGENT[1]]).max(f32::MIN_POSITIVE);
         TANGENT.into_iter().for_each(|axis| feature[axis] /= length);
         let own = splat(simd, &feature);
@@ -135,7 +139,6 @@ pub fn tables<S: Simd>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::vectorized;
 
     #[test]
     fn a_point_earns_most_at_its_own_codes() {
@@ -145,7 +148,7 @@ mod tests {
         feature[TANGENT[1]] = -1.0;
         let own = codes(&[feature; 100], true, 40)[0];
         assert_eq!(own, [9, 4, 11, 0, 12]);
-        let row = vectorized!(simd => tables(simd, &[feature; 100], true, 40, similarity, 0.01))[0];
+        let row = tables(&[feature; 100], true, 40, similarity, 0.01)[0];
         let entries = own.iter().zip(row).map(|(&code, table)| table[usize::from(code)]);
         assert!(entries.clone().zip(row).all(|(entry, table)| table.iter().all(|&e| e <= entry)));
         assert_eq!(entries.sum::<i8>(), (100.0 * similarity.self_score(&[feature])).round() as i8);

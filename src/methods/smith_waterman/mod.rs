@@ -2,16 +2,14 @@
 //!
 //! The score is the best cell of the table, over the geometric mean of the two self-scores.
 
-use std::sync::OnceLock;
+mod screen;
 
 use fearless_simd::prelude::*;
 use ndarray::Array2;
 
 use super::{Alignment, Method, Stretch};
-use crate::align::rough::{Coded, Table};
 use crate::align::segments::segments;
 use crate::align::smith_waterman::{Gaps, best_scores};
-use crate::describe::codes::{self, CODES, HEADING};
 use crate::describe::local::{CHANNELS, Feature, Similarity, features, transformed};
 use crate::geometry::{Flip, Freedom, Outline, Samples, key_points};
 use crate::lanes::{self, Batch};
@@ -20,24 +18,6 @@ use crate::vectorized;
 /// A mirrored or reversed view must win by this share, so that rounding does not flip a
 /// symmetric shape.
 const CLEAR_WIN: f32 = 1e-4;
-
-/// The rough alignment counts the most that a pair of points can earn as this many units. More
-/// would cut off what an unlike pair loses, which must fit in a byte.
-const ROUGH_UNITS: f32 = 64.0;
-
-/// Its one gap cost is that of a gap after this many others.
-const MEAN_RUN: f32 = 0.5;
-
-/// A search aligns roughly at these numbers of points, if the method has as many. More points leave
-/// fewer targets for the next pass, at a cost that grows with their square.
-const ROUGH_POINTS: [usize; 2] = [64, 192];
-
-/// The error of a pass grows with the root of the score. Targets go on to the next if their root is
-/// this near the last hit's: more is slower, and misses a hit more rarely.
-const ROUGH_MARGINS: [f32; 2] = [0.135, 0.06];
-
-/// This many more targets than hits are scored in full, however far behind they are.
-const FEWEST_SPARE: usize = 6;
 
 #[derive(Clone, Debug)]
 pub struct SmithWaterman {
@@ -56,8 +36,7 @@ pub struct Description {
     size: f64,
     /// Against a closed outline, and against an open curve, which has no distances across.
     self_scores: [f32; 2],
-    /// For each rough pass.
-    codes: [Vec<[u8; CODES]>; 2],
+    codes: screen::Codes,
 }
 
 /// The query as seen flipped one way and walked in one direction.
@@ -67,8 +46,7 @@ struct View {
     inside_out: bool,
     features: Vec<Feature>,
     positions: Vec<f64>,
-    /// For each rough pass, in the order of the self-scores.
-    tables: [[OnceLock<Vec<[Table; CODES]>>; 2]; 2],
+    tables: screen::Tables,
 }
 
 pub struct Query {
@@ -89,6 +67,36 @@ impl Query {
 
     fn views(&self, open: bool) -> impl Iterator<Item = &View> {
         self.views.iter().filter(move |view| open || !view.inside_out)
+    }
+
+    /// How often the table runs over the query. One closed side is duplicated: the target if it can be.
+    fn laps(&self, closed_target: bool) -> usize {
+        1 + usize::from(self.closed && !closed_target)
+    }
+}
+
+/// Gives each target the score of the query's best view. `scan` gets up to `lanes` targets that are
+/// all closed or all open, and a function to show their best cells to, for each view.
+#[inline(always)]
+fn best_of_views(
+    query: &Query,
+    targets: &[&Description],
+    lanes: usize,
+    scores: &mut [f32],
+    mut scan: impl FnMut(&[&Description], &mut dyn FnMut(&[f32])),
+) {
+    scores.fill(0.0);
+    for closed in [true, false] {
+        let alike: Vec<usize> =
+            (0..targets.len()).filter(|&t| targets[t].closed == closed).collect();
+        for lanes in alike.chunks(lanes) {
+            let batch: Vec<&Description> = lanes.iter().map(|&t| targets[t]).collect();
+            scan(&batch, &mut |best| {
+                for (&t, raw) in lanes.iter().zip(best) {
+                    scores[t] = scores[t].max((raw / query.perfect(targets[t])).min(1.0));
+                }
+            });
+        }
     }
 }
 
@@ -119,9 +127,7 @@ impl SmithWaterman {
         let sequences = targets.iter().map(|target| &target.features[..]);
         let columns =
             similarity.columns(Batch::new(simd, self.points, [1.0; CHANNELS], sequences).points());
-        // One closed side is duplicated: the target if it can be.
-        let laps = 1 + usize::from(closed);
-        let rows = self.points * (1 + usize::from(query.closed && !closed));
+        let (rows, laps) = (self.points * query.laps(closed), 1 + usize::from(closed));
         for view in query.views(open) {
             let best = best_scores(
                 simd,
@@ -135,76 +141,24 @@ impl SmithWaterman {
         }
     }
 
-    /// The same, roughly, from the first `C` codes.
-    #[inline(always)]
-    fn scan_roughly<S: Simd, const C: usize>(
-        &self,
-        simd: S,
-        query: &Query,
-        targets: &[&Description],
-        pass: usize,
-        mut found: impl FnMut(&[f32]),
-    ) {
-        let closed = targets[0].closed;
-        let open = !(closed && query.closed);
-        let similarity = self.similarity(open, query.freedom);
-        let unit = similarity.c_ta.max(similarity.c_das) / ROUGH_UNITS;
-        let gap = (self.gaps.gap * (1.0 + self.gaps.growth).powf(MEAN_RUN) / unit).round() as u16;
-        let coded = Coded::<S, C>::new(
-            simd,
-            &targets.iter().map(|t| &t.codes[pass][..]).collect::<Vec<_>>(),
-        );
-        for view in query.views(open) {
-            let tables = view.tables[pass][usize::from(open)].get_or_init(|| {
-                vectorized!(simd => codes::tables(simd, &view.features, query.closed, ROUGH_POINTS[pass], similarity, unit))
-            });
-            let rows = tables
-                .iter()
-                .cycle()
-                .take(tables.len() * (1 + usize::from(query.closed && !closed)));
-            let worth = unit * self.points as f32 / tables.len() as f32;
-            let best = coded.best_scores(simd, rows, gap, closed);
-            found(&best.map(|units| f32::from(units) * worth).collect::<Vec<_>>());
-        }
-    }
-
     #[inline(always)]
     fn score_with<S: Simd>(
         &self,
         simd: S,
         query: &Query,
         targets: &[&Description],
-        rough: Option<usize>,
         scores: &mut [f32],
     ) {
-        scores.fill(0.0);
-        for closed in [true, false] {
-            let alike: Vec<usize> =
-                (0..targets.len()).filter(|&t| targets[t].closed == closed).collect();
-            for lanes in alike.chunks(if rough.is_some() { S::u8s::LEN } else { S::f32s::LEN }) {
-                let batch: Vec<&Description> = lanes.iter().map(|&t| targets[t]).collect();
-                let mut keep = |best: &[f32]| {
-                    for (&t, raw) in lanes.iter().zip(best) {
-                        scores[t] = scores[t].max((raw / query.perfect(targets[t])).min(1.0));
-                    }
-                };
-                match (rough, query.freedom.rotation) {
-                    (None, _) => self.scan(simd, query, &batch, |_, best| keep(best)),
-                    (Some(pass), true) => {
-                        self.scan_roughly::<S, HEADING>(simd, query, &batch, pass, keep)
-                    }
-                    (Some(pass), false) => {
-                        self.scan_roughly::<S, CODES>(simd, query, &batch, pass, keep)
-                    }
-                }
-            }
-        }
-    }
-
-    /// The root of each score, by one of the rough passes.
-    fn roots(&self, query: &Query, targets: &[&Description], pass: usize, scores: &mut [f32]) {
-        vectorized!(simd => self.score_with(simd, query, targets, Some(pass), scores));
-        scores.iter_mut().for_each(|score| *score = score.sqrt());
+        best_of_views(
+            query,
+            targets,
+            S::f32s::LEN,
+            scores,
+            #[inline(always)]
+            |batch, found| {
+                self.scan(simd, query, batch, |_, best| found(best));
+            },
+        );
     }
 
     /// The view that scores best, and f between each of its points and each of the target's.
@@ -248,7 +202,7 @@ impl Method for SmithWaterman {
         let self_score = |open| self.similarity(open, Freedom::ALL).self_score(&features);
         Description {
             self_scores: [false, true].map(self_score),
-            codes: ROUGH_POINTS.map(|most| codes::codes(&features, samples.closed, most)),
+            codes: screen::Codes::new(&features, samples.closed),
             features,
             positions: samples.positions,
             closed: samples.closed,
@@ -281,15 +235,15 @@ impl Method for SmithWaterman {
     }
 
     fn score(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
-        vectorized!(simd => self.score_with(simd, query, targets, None, scores));
+        vectorized!(simd => self.score_with(simd, query, targets, scores));
     }
 
     fn screen(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
-        self.roots(query, targets, 0, scores);
+        self.roots(0, query, targets, scores);
     }
 
     fn sift(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
-        self.roots(query, targets, 1, scores);
+        self.roots(1, query, targets, scores);
     }
 
     fn batch(&self) -> usize {
@@ -301,11 +255,11 @@ impl Method for SmithWaterman {
     }
 
     fn shortlist(&self, k: usize, _targets: usize) -> usize {
-        k.saturating_add(FEWEST_SPARE)
+        k.saturating_add(screen::FEWEST_SPARE)
     }
 
     fn margins(&self) -> Vec<f32> {
-        ROUGH_MARGINS.to_vec()
+        screen::MARGINS.to_vec()
     }
 
     fn align(&self, query: &Query, target: &Description) -> Alignment {
