@@ -28,10 +28,10 @@ pub struct Cells(read::Cells);
 #[pymethods]
 impl Cells {
     #[new]
-    fn new(py: Python<'_>, text: &str, delimiter: char, after: usize) -> PyResult<Self> {
+    fn new(py: Python<'_>, text: &str, delimiter: char) -> PyResult<Self> {
         let delimiter = u8::try_from(delimiter).ok().filter(u8::is_ascii);
         let delimiter = delimiter.ok_or_else(|| PyValueError::new_err("a delimiter is ASCII"))?;
-        py.detach(|| read::Cells::split(text, delimiter, after, signals)).map(Self)
+        py.detach(|| read::Cells::split(text, delimiter, signals)).map(Self)
     }
 
     #[staticmethod]
@@ -52,11 +52,13 @@ impl Cells {
         PyArray1::from_iter(py, (0..self.0.height()).map(|row| self.0.line(row) as i64))
     }
 
-    fn row(&self, row: usize) -> PyResult<Vec<&str>> {
+    /// A row's line and its cells.
+    fn row(&self, row: usize) -> PyResult<(usize, Vec<&str>)> {
         if row >= self.0.height() {
             return Err(PyIndexError::new_err("there is no such row"));
         }
-        Ok((0..self.0.width(row)).map(|column| self.0.get(row, column)).collect())
+        let cells = (0..self.0.width(row)).map(|column| self.0.get(row, column));
+        Ok((self.0.line(row), cells.collect()))
     }
 
     /// The rows that are wider than `width`, or that start with "#".
@@ -68,6 +70,10 @@ impl Cells {
             }
         })?;
         Ok(odd)
+    }
+
+    fn remove_until(&mut self, line: usize) {
+        self.0.remove_until(line);
     }
 
     fn remove(&mut self, rows: Vec<usize>) {

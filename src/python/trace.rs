@@ -1,5 +1,8 @@
 //! Tracing masks, label images and plain pictures.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use ndarray::Dimension;
 use numpy::{
     Element, IntoPyArray, PyArray1, PyArray2, PyReadonlyArray, PyReadonlyArray2, PyReadonlyArray3,
@@ -7,12 +10,14 @@ use numpy::{
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
 
 use super::convert::from_points;
 use super::running::signals;
 use crate::geometry::Point;
 use crate::read::{self, Picture, Silhouette, Traced, Wanted};
+
+/// A larger file is no silhouette, and is not read twice to find that out.
+const MOST_PNG_BYTES: u64 = 1 << 20;
 
 type Counts<'py> = Bound<'py, PyArray1<usize>>;
 type Outlines<'py> = Vec<(usize, Bound<'py, PyArray2<f64>>)>;
@@ -60,14 +65,19 @@ pub fn trace_silhouette(
     py.detach(|| traced(Silhouette::of_pixels(bytes, width, channels), wanted))
 }
 
-/// Takes many files at once, so that threads seldom wait for the GIL.
+/// Takes many files at once, and opens them itself, so that threads seldom wait for the GIL.
 #[pyfunction]
 pub fn trace_pngs(
     py: Python<'_>,
-    files: Vec<PyBackedBytes>,
+    paths: Vec<PathBuf>,
     wanted: Wanted,
 ) -> PyResult<Vec<Option<Traced>>> {
-    py.detach(|| files.iter().map(|file| traced(Silhouette::of_png(file), wanted)).collect())
+    let silhouette = |path: &Path| {
+        let size = path.extension()?.eq_ignore_ascii_case("png").then(|| fs::metadata(path))?;
+        let file = (1..=MOST_PNG_BYTES).contains(&size.ok()?.len()).then(|| fs::read(path))?;
+        Silhouette::of_png(&file.ok()?)
+    };
+    py.detach(|| paths.iter().map(|path| traced(silhouette(path), wanted)).collect())
 }
 
 fn traced(found: Option<Silhouette>, wanted: Wanted) -> PyResult<Option<Traced>> {

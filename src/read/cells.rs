@@ -25,20 +25,20 @@ pub struct Cells {
 }
 
 impl Cells {
-    /// Splits what is below line `after`. Spaces before a cell are passed over, so that a run of
-    /// them is one delimiter. `delimiter` must be ASCII. An error from `poll` stops the work.
+    /// Spaces before a cell are passed over, so that a run of them is one delimiter.
+    ///
+    /// `delimiter` must be ASCII. An error from `poll` stops the work.
     pub fn split<E>(
         text: &str,
         delimiter: u8,
-        after: usize,
         poll: impl Fn() -> Result<(), E>,
     ) -> Result<Self, E> {
         let mut reader =
             ReaderBuilder::new().delimiter(delimiter).terminator(Terminator::Any(b'\n')).build();
-        let mut rest = text.splitn(after + 1, '\n').nth(after).unwrap_or("").as_bytes();
+        let mut rest = text.as_bytes();
         let mut bytes = vec![0; rest.len() + 1];
         let (mut bounds, mut rows, mut unclosed) = (vec![0], Vec::new(), None);
-        let (mut written, mut skipped) = (0, after);
+        let (mut written, mut skipped) = (0, 0);
         loop {
             while let [first @ (b' ' | b'\n'), others @ ..] = rest {
                 (rest, skipped) = (others, skipped + usize::from(*first == b'\n'));
@@ -109,6 +109,11 @@ impl Cells {
         cell.map_or("", |cell| self.text[self.bounds[cell]..self.bounds[cell + 1]].trim())
     }
 
+    /// Takes out the rows down to a line.
+    pub fn remove_until(&mut self, line: usize) {
+        self.rows.drain(..self.rows.partition_point(|row| row.line <= line));
+    }
+
     /// Takes out some rows, which are given in order.
     pub fn remove(&mut self, rows: &[usize]) {
         let mut places = 0..;
@@ -139,20 +144,20 @@ fn is_blank(cell: &[u8]) -> bool {
 mod tests {
     use super::*;
 
-    fn rows(text: &str, delimiter: u8, after: usize) -> Vec<(usize, String)> {
-        let cells = Cells::split(text, delimiter, after, || Ok::<_, ()>(())).unwrap();
+    fn rows(text: &str, delimiter: u8) -> Vec<(usize, String)> {
+        let cells = Cells::split(text, delimiter, || Ok::<_, ()>(())).unwrap();
         let row = |i| (0..cells.width(i)).map(|j| cells.get(i, j)).collect::<Vec<_>>().join("|");
         (0..cells.height()).map(|i| (cells.line(i), row(i))).collect()
     }
 
     #[test]
     fn rows_keep_their_lines_past_blanks_and_quoted_breaks() {
-        let found = rows("title\n\n a, \"b,\nc\" ,\n, ,\n,é", b',', 1);
+        let found = rows("\n\n a, \"b,\nc\" ,\n, ,\n,é", b',');
         assert_eq!(found, [(4, "a|b,\nc".into()), (6, "|é".into())]);
     }
 
     #[test]
     fn a_run_of_spaces_is_one_delimiter() {
-        assert_eq!(rows("  1   \"\"  2 \n", b' ', 0), [(1, "1||2".into())]);
+        assert_eq!(rows("  1   \"\"  2 \n", b' '), [(1, "1||2".into())]);
     }
 }

@@ -119,14 +119,14 @@ impl<'a, T: Copy + Default + Eq> Picture<'a, T> {
         let backdrop = vec![T::default(); self.width];
         let (mut above, mut next_poll) = (&backdrop[..], POLLED_PIXELS);
         for (y, row) in self.pixels.chunks_exact(self.width).enumerate() {
-            for x in differences(row, above) {
+            differences(row, above, |x| {
                 let start = y * self.width + x;
                 if start >= next_poll {
                     next_poll = start + POLLED_PIXELS;
                     poll()?;
                 }
                 if row[x] == T::default() || top_seen[start / 64] >> (start % 64) & 1 == 1 {
-                    continue;
+                    return Ok(());
                 }
                 let mut area = 0;
                 for crack in self.top_of(start).cycle(|pixel| self.at(pixel) == row[x]) {
@@ -138,7 +138,8 @@ impl<'a, T: Copy + Default + Eq> Picture<'a, T> {
                 }
                 // The outline of a hole runs the other way round, so its area is negative.
                 regions.extend(usize::try_from(area).map(|area| Region { start, area }));
-            }
+                Ok(())
+            })?;
             above = row;
         }
         Ok(regions)
@@ -221,15 +222,21 @@ impl<'a, T: Copy + Default + Eq> Picture<'a, T> {
     }
 }
 
-/// The columns in which two rows differ.
-fn differences<'a, T: Eq>(row: &'a [T], above: &'a [T]) -> impl Iterator<Item = usize> + 'a {
-    let ((blocks, rest), (blocks_above, _)) =
-        (row.as_chunks::<BLOCK>(), above.as_chunks::<BLOCK>());
-    (blocks.iter().zip(blocks_above).enumerate().filter(|(_, (a, b))| a != b))
-        .map(|(i, _)| i * BLOCK..(i + 1) * BLOCK)
-        .chain(std::iter::once(row.len() - rest.len()..row.len()))
-        .flatten()
-        .filter(|&x| row[x] != above[x])
+/// Calls `visit` with each column in which two rows differ.
+fn differences<T: Eq, E>(
+    row: &[T],
+    above: &[T],
+    mut visit: impl FnMut(usize) -> Result<(), E>,
+) -> Result<(), E> {
+    let ((blocks, rest), (blocks_above, _)) = (row.as_chunks::<BLOCK>(), above.as_chunks());
+    for (i, (a, b)) in blocks.iter().zip(blocks_above).enumerate().filter(|(_, (a, b))| a != b) {
+        let mut bits = (0..BLOCK).fold(0u32, |bits, x| bits | u32::from(a[x] != b[x]) << x);
+        while bits != 0 {
+            visit(i * BLOCK + bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+        }
+    }
+    (row.len() - rest.len()..row.len()).filter(|&x| row[x] != above[x]).try_for_each(visit)
 }
 
 /// The pixels of the dead ends along an outline, found by eating inward from their tips.

@@ -99,9 +99,11 @@ def _harvest(
             kept[i], origins[i] = keep(harvest), harvest.origins
             report(done, len(tasks))
 
-    account.passed_over, account.skipped, doubts = (
-        [item for i in sorted(notes) for item in notes[i][kind]] for kind in range(3)
-    )
+    doubts = []
+    for _, (passed_over, skipped, doubted) in sorted(notes.items()):
+        account.passed_over += passed_over
+        account.skipped += skipped
+        doubts += doubted
     account.files = [task.name for task in tasks if task.id is not None]
     _warn(account.skipped, doubts)
     ids = _ids.settle([origin for some in origins for origin in some])

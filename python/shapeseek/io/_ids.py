@@ -51,10 +51,11 @@ def number(shapes: Shapes) -> None:
     if None in ids:
         taken = set(ids)
         free = (id for id in map(str, itertools.count()) if id not in taken)
-        guessed = set(shapes.guessed_open)
-        places = [i for i, shape in enumerate(shapes) if shape in guessed]
-        shapes[:] = (shape.renamed(next(free)) if shape.id is None else shape for shape in shapes)
-        shapes.guessed_open = [shapes[i] for i in places]
+        copies = {}
+        for i, shape in enumerate(shapes):
+            if shape.id is None:
+                shapes[i] = copies[shape] = shape.renamed(next(free))
+        shapes.guessed_open = [copies.get(shape, shape) for shape in shapes.guessed_open]
 
 
 def _plain(origin: Origin) -> str | None:

@@ -1,5 +1,6 @@
 """From pixels to outlines."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,12 +30,20 @@ def picture_parts(pixels: NDArray[Any], options: Options) -> list[Part | Aside]:
         pixels = pixels.view(np.uint8)
     if options.objects == "labels":
         return list(_label_parts(pixels, options))
-    if pixels.dtype == np.uint8 and may_be_plain(options):
-        layers = np.ascontiguousarray(np.atleast_3d(pixels))
-        if traced := _core.trace_silhouette(layers, wanted(options)):
-            return traced_parts(traced, options)
+    if pixels.dtype == np.uint8 and _may_be_plain(options):
+        layers = np.ascontiguousarray(pixels).reshape(*pixels.shape[:2], -1)
+        if traced := _core.trace_silhouette(layers, _wanted(options)):
+            return _traced_parts(traced, options)
     mask, doubt = foreground(pixels, options.backdrop)
     return mask_parts(mask, options, doubt=doubt)
+
+
+def png_parts(paths: Sequence[str], options: Options) -> list[list[Part | Aside]]:
+    """The objects in each file that is a plain silhouette in PNG. Any other file gives none."""
+    if not _may_be_plain(options):
+        return [[] for _ in paths]
+    found = _core.trace_pngs(paths, _wanted(options))
+    return [_traced_parts(traced, options) if traced else [] for traced in found]
 
 
 def mask_parts(
@@ -48,27 +57,27 @@ def mask_parts(
     if not mask.size:
         return []
     pixels = np.ascontiguousarray(mask).view(np.uint8)
-    outlines, left_out = _core.trace_mask(pixels, wanted(options))
+    outlines, left_out = _core.trace_mask(pixels, _wanted(options))
     if options.closed is False:
         outlines = [(start, centre_line(pixels, start, points)) for start, points in outlines]
     if origin is not None:
         outlines = [(start, points + origin) for start, points in outlines]
-    return traced_parts((outlines, left_out), options, doubt)
+    return _traced_parts((outlines, left_out), options, doubt)
 
 
-def may_be_plain(options: Options) -> bool:
+def _may_be_plain(options: Options) -> bool:
     """Whether the options leave it to the core to find the objects of a plain silhouette."""
     return options.objects != "labels" and options.backdrop is None and options.closed is not False
 
 
-def wanted(options: Options) -> tuple[float, int, int | None]:
+def _wanted(options: Options) -> tuple[float, int, int | None]:
     """Which regions to trace: from what share of the largest or what size, and how many at most."""
     if options.objects == "largest":  # the runner-up too, if it is large enough to be warned of
         return COMPARABLE, MAX_PIXELS, 2
     return SPECK_SHARE, SPECK_PIXELS, None
 
 
-def traced_parts(traced: Traced, options: Options, doubt: str | None = None) -> list[Part | Aside]:
+def _traced_parts(traced: Traced, options: Options, doubt: str | None = None) -> list[Part | Aside]:
     """What the core has traced, as the parts of a record."""
     outlines, left_out = traced
     closed = options.closed is not False

@@ -148,7 +148,8 @@ def read_one(source: Source, **options: Any) -> Shape:
 
 
 def _from_arrays(source: Any, closed: bool | None, numbered: bool) -> Shapes | None:
-    """The short way for a list or a stack of sound point arrays. The long way names a fault."""
+    """The short way for sound point arrays, one or many. The long way names what is wrong."""
+    source = [source] if _memory.is_bare_points(source) else source
     is_stack = isinstance(source, np.ndarray) and _memory.is_collection(source)
     if (is_stack or isinstance(source, list | tuple)) and all(map(_memory.is_bare_points, source)):
         with suppress(ShapeError):

@@ -13,9 +13,9 @@ from .._shape import Shape
 from . import _files, _memory, formats
 from ._gather import Harvest, gather
 from ._ids import Origin
-from ._record import Options
+from ._raster import png_parts
+from ._record import Options, Record
 from ._shapes import Omission
-from .formats import png
 
 # Images that a thread takes at a time. More make it wait less often for the interpreter lock;
 # fewer share the work out more evenly.
@@ -102,8 +102,10 @@ def _read(task: Task, options: Options) -> Harvest:
 
 
 def _read_images(tasks: Sequence[Task], options: Options, threads: int) -> Iterator[Harvest]:
-    size = max(1, min(BATCH, len(tasks) // (8 * threads)))
-    batches = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+    batches, start = [], 0
+    while start < len(tasks):  # smaller toward the end, so that the threads finish together
+        batches.append(tasks[start : start + min(BATCH, 1 + (len(tasks) - start) // (4 * threads))])
+        start += len(batches[-1])
     if min(threads, len(batches)) == 1:
         for batch in batches:
             yield from _read_batch(batch, options)
@@ -123,6 +125,6 @@ def _read_images(tasks: Sequence[Task], options: Options, threads: int) -> Itera
 
 
 def _read_batch(tasks: Sequence[Task], options: Options) -> Iterator[Harvest]:
-    plain = png.plain_records([task.name for task in tasks], options)
-    for task, records in zip(tasks, plain, strict=True):
-        yield gather(records.copy, task.name, task.id, options) if records else _read(task, options)
+    for task, parts in zip(tasks, png_parts([task.name for task in tasks], options), strict=True):
+        records = [Record(parts.copy, y_down=True)]
+        yield gather(records.copy, task.name, task.id, options) if parts else _read(task, options)

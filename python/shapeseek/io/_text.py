@@ -1,5 +1,6 @@
 """Text files, and the numbers in them."""
 
+import io
 import math
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def read_text(path: Path) -> str:
     ).best()
     if text is None:
         raise ShapeError("it is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(str(text), final=True)
 
 
 def numbers(text: str, line: int | None = None, *, pairs: bool = False) -> NDArray[np.float64]:

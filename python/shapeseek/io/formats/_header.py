@@ -1,6 +1,7 @@
 """Where a table's points start, and in which columns."""
 
 from collections import Counter
+from itertools import islice
 from typing import NamedTuple
 
 from .._record import BadLine, NoOutlines, Options
@@ -8,7 +9,7 @@ from .._spreadsheet import unguard
 from .._text import quoted
 from ._columns import Axes, find_axes
 from ._numbers import is_number
-from ._sheet import Row, is_comment
+from ._sheet import Row, Sheet, is_comment
 
 NO_AXES = 'it has no columns x and y; if others are, name them with columns=("NAME", "NAME")'
 
@@ -24,14 +25,17 @@ class Header(NamedTuple):
     axes: Axes
 
 
-def find_header(head: list[Row], options: Options) -> Header:
-    """The layout of the table that starts with these rows."""
-    found = None
-    for row in head:
+def find_header(sheet: Sheet, options: Options) -> Header:
+    """The layout of a table, from its first rows."""
+    found, head = None, []
+    for row in (rows := sheet.head()):
+        head.append(row)
         if found and has_point(row.cells, found.axes):
-            return _with_row_numbers(found, [row for row in head if row.line > found.line])
+            below = [row for row in head if row.line > found.line]
+            return _with_row_numbers(found, [*below, *islice(rows, 2)])
         names = names_in(row)
-        if all(map(is_number, names)) and not found and not _is_pandas_header(row, head):
+        is_data = not found and all(map(is_number, names))
+        if is_data and not (len(head) == 1 and _is_pandas_header(sheet)):
             continue
         if axes := find_axes(names, options.columns):
             found = Header(row.line, names, axes)  # a title may hold x and y too: the last counts
@@ -60,9 +64,9 @@ def has_point(cells: list[str], axes: Axes) -> bool:
     return len(cells) > max(axes[:2]) and is_number(cells[axes.x]) and is_number(cells[axes.y])
 
 
-def _is_pandas_header(row: Row, head: list[Row]) -> bool:
+def _is_pandas_header(sheet: Sheet) -> bool:
     """Whether a first row of 0,1 names two unnamed columns: no other row has whole numbers."""
-    return row is head[0] and all("." in cell for other in head[1:] for cell in other.cells)
+    return all("." in cell for row in islice(sheet.head(), 1, None) for cell in row.cells)
 
 
 def _with_row_numbers(header: Header, body: list[Row]) -> Header:

@@ -84,7 +84,9 @@ def records(table: Table, options: Options) -> Iterator[Record]:
                 varying.append(column)
             elif column.name and values[i] != "":
                 fixed[column.name] = values[i]
-        closed, y_down = _pop_truth(fixed, "closed"), _pop_truth(fixed, "y_down")
+        closed = y_down = None
+        if fixed:
+            closed, y_down = _pop_truth(fixed, "closed"), _pop_truth(fixed, "y_down")
         if len(labels) > 1:
             fixed |= {name: values[i] for name, values in labels.items()}
         id = "/".join([str(values[i]) for values in labels.values()])

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,30 +33,37 @@ class Row(NamedTuple):
 
 
 class Sheet:
-    """Delimited text. `head` is its first rows that are not blank."""
+    """Delimited text."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
         top = _HEAD.match(text)
         assert top is not None  # every part of the pattern may be empty
         self.delimiter = _delimiter(top[1])
-        cells = Cells(top[0], self.delimiter, 0)
-        self.head = [Row(line, cells.row(i)) for i, line in enumerate(cells.lines().tolist())]
-        for _, row in self.head if self.delimiter == " " else ():
-            if row[0] == "#" and row[1:]:
-                row[:2] = [f"# {row[1]}"]  # the mark of a comment is not a column
+        self._head_lines = top[0].rstrip().count("\n") + 1
+        self._cells = Cells(text, self.delimiter)
+
+    def head(self) -> Iterator[Row]:
+        """Its first rows that are not blank."""
+        for i in range(len(self._cells)):
+            line, cells = self._cells.row(i)
+            if line > self._head_lines and i > 1:
+                return
+            if self.delimiter == " " and cells[0] == "#" and cells[1:]:
+                cells[:2] = [f"# {cells[1]}"]  # the mark of a comment is not a column
+            yield Row(line, cells)
 
     def body(self, after: int, width: int, is_remark: Callable[[list[str]], bool]) -> Cells:
-        """The rows below line `after`, less blank ones and those with a # that are remarks."""
-        cells = Cells(self._text, self.delimiter, after)
+        """The rows below line `after`, less remarks that start with #. It uses up the sheet."""
+        cells = self._cells
         if cells.unclosed:
             raise BadLine(cells.unclosed, "a quote is opened and never closed")
+        cells.remove_until(after)
         remarks = []
         for i in cells.odd_rows(width):
-            row = cells.row(i)
+            line, row = cells.row(i)
             if len(row) > width and not is_comment(row[0]):
                 raise BadLine(
-                    cells.lines()[i],
+                    line,
                     f"it has {len(row)} cells where the table has {width} columns; "
                     "is the delimiter also inside a value, as a decimal comma would be?",
                 )

@@ -27,7 +27,7 @@ def records(content: Path, path: Path, options: Options) -> Iterator[Record]:
         return
     with zipfile.ZipFile(content) as archive:
         members = [member for member in archive.infolist() if not member.is_dir()]
-        rois = {member for member in members if _is_roi(PurePosixPath(member.filename))}
+        rois = {member for member in members if _is_roi(member.filename)}
         if not rois:
             raise NoOutlines("it is an archive with no ImageJ ROIs")
         check_unpacked(sum(member.file_size for member in rois))
@@ -38,8 +38,8 @@ def records(content: Path, path: Path, options: Options) -> Iterator[Record]:
                 yield failing(NoOutlines("it is not an ROI"), member.filename)
 
 
-def _is_roi(name: PurePosixPath) -> bool:
-    return name.suffix.lower() == ".roi" and not any(map(is_hidden, name.parts))
+def _is_roi(name: str) -> bool:
+    return name.lower().endswith(".roi") and not any(map(is_hidden, PurePosixPath(name).parts))
 
 
 def _record(load: Callable[[], bytes], member: str | None) -> Record:
@@ -81,7 +81,7 @@ def _parts(roi: Any) -> list[Part]:
     points, closed = as_points(roi.coordinates()), kind not in _LINES
     if not len(points):
         raise ShapeError("it has no points")
-    if "SPLINE_FIT" in {option.name for option in roi.options}:
+    if type(roi.options).SPLINE_FIT in roi.options:
         points = _spline(points, closed)
     return [Part(points, closed)]
 

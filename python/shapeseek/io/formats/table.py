@@ -29,14 +29,14 @@ DENSE_OUTLINE = 20
 def records(content: str, path: Path, options: Options) -> Iterator[Record]:
     """One record for each id, or one for the whole table."""
     sheet = Sheet(content)
-    if not sheet.head:
+    if not any(sheet.head()):
         raise ShapeError("it is empty")
-    for above, row in pairwise(sheet.head if "(" in content else []):
+    for above, row in pairwise(sheet.head() if "(" in content else []):
         if tuple(above.cells[: len(OWN_COLUMNS)]) == OWN_COLUMNS:
             break
         if any(map(is_wkt, row.cells)):
             return _geometries(sheet, above, options)
-    line, names, axes = find_header(sheet.head, options)
+    line, names, axes = find_header(sheet, options)
     cells = sheet.body(line, len(names), partial(_is_remark, axes=axes))
     xy, lines = (axes.x, axes.y), cells.lines()
     try:
@@ -86,13 +86,11 @@ def _geometries(sheet: Sheet, header: Row, options: Options) -> Iterator[Record]
     """A table with a geometry on each row, as QGIS and PostGIS export."""
     names = names_in(header)
     cells = sheet.body(header.line, len(names), lambda row: False)
-    place = next(i for i, cell in enumerate(cells.row(0)) if is_wkt(cell))
+    place = next(i for i, cell in enumerate(cells.row(0)[1]) if is_wkt(cell))
     key = next((name for name in names if role(name) == "thing"), "")
-    for i, line in enumerate(cells.lines().tolist()):
-        row = cells.row(i) + [""] * len(names)
-        meta = {
-            name: unguard(cell) for name, cell in zip(names, row, strict=False) if name and cell
-        }
+    for line, row in map(cells.row, range(len(cells))):
+        row += [""] * (len(names) - len(row))
+        meta = {name: unguard(cell) for name, cell in zip(names, row, strict=True) if name and cell}
         meta.pop(names[place], None)
         record = wkt.record(row[place], options, f"line {line}")
         yield record._replace(id=meta.pop(key, None), meta=meta)

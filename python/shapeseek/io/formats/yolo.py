@@ -13,7 +13,9 @@ from .._record import NoOutlines, Options, Part, Record
 from .._text import numbers, quoted
 from . import IMAGE_SUFFIXES
 
-_LABEL = re.compile(r"^ *\d+(\.0)?([ \t]+-?([01]?\.\d+|[01]|\d(\.\d+)?e-\d+)){4,}[ \t]*$", re.M)
+_SHARE = r"(?:[ \t]+-?(?:[01]?\.\d+|[01]|\d(?:\.\d+)?e-\d+)(?!\S))"
+# A class and a line of shares. After many, the rest of the line need not be looked at.
+_LABEL = re.compile(rf"^ *\d+(\.0)?{_SHARE}{{4}}({_SHARE}{{12}}|{_SHARE}*[ \t]*$)", re.M)
 _CLASS = re.compile(r"\d+(\.0)?")
 _BOX_NUMBERS = 4
 _SUFFIXES = (*IMAGE_SUFFIXES, *map(str.upper, IMAGE_SUFFIXES))
@@ -28,7 +30,7 @@ _OVERSHOOT = 0.5
 def accepts(content: str) -> bool:
     """Whether text is YOLO labels rather than a table. An image with no objects has no lines."""
     first = content.lstrip().partition("\n")[0]
-    return not first or (not re.search("[xX]", first) and _LABEL.search(content) is not None)
+    return not first or ("x" not in first.lower() and _LABEL.search(content) is not None)
 
 
 def records(content: str, path: Path, options: Options) -> Iterator[Record]:
