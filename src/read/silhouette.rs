@@ -53,10 +53,11 @@ impl Silhouette {
     pub fn of_png(file: &[u8]) -> Option<Self> {
         let mut decoder = Decoder::new(Cursor::new(file));
         decoder.set_ignore_iccp_chunk(true);
-        // Looking up every pixel's colour would take longer than all the rest.
         let header = decoder.read_header_info().ok()?;
-        let indexed =
-            (header.color_type, header.bit_depth) == (ColorType::Indexed, BitDepth::Eight);
+        // Having the decoder look up every pixel's colour would take longer than all the rest.
+        let packed = header.bit_depth == BitDepth::One;
+        let indexed = header.color_type == ColorType::Indexed
+            && (packed || header.bit_depth == BitDepth::Eight);
         let (width, height) = (header.width as usize, header.height as usize);
         if header.interlaced
             || header.bit_depth == BitDepth::Sixteen
@@ -64,14 +65,20 @@ impl Silhouette {
         {
             return None;
         }
-        if !indexed {
+        if !(indexed || packed) {
             decoder.set_transformations(Transformations::EXPAND);
         }
         let mut reader = decoder.read_info().ok().filter(|reader| !reader.info().is_animated())?;
         let channels = reader.output_color_type().0.samples();
-        let mut found = Self::empty(width, height);
+        let (mut found, mut bits) = (Self::empty(width, height), Vec::new());
         for _ in 0..height {
-            found.push(reader.next_row().ok()??.data(), channels)?;
+            let mut row = reader.next_row().ok()??.data();
+            if packed {
+                bits.clear();
+                bits.extend(row.iter().map(|&byte| unpacked(byte)));
+                row = &bits.as_flattened()[..width];
+            }
+            found.push(row, channels)?;
         }
         reader.finish().ok()?;
 
@@ -79,6 +86,9 @@ impl Silhouette {
         let mut keywords = (info.uncompressed_latin1_text.iter().map(|text| &text.keyword))
             .chain(info.compressed_latin1_text.iter().map(|text| &text.keyword))
             .chain(info.utf8_text.iter().map(|text| &text.keyword));
+        if packed && !indexed && info.trns.is_some() {
+            return None;
+        }
         if info.exif_metadata.is_some() || keywords.any(|word| MAY_TURN.contains(&word.as_str())) {
             return None;
         }
@@ -151,4 +161,9 @@ impl Silhouette {
         }
         Picture::new(&self.mask, self.width)
     }
+}
+
+/// A byte for each bit, the highest first. The product holds eight copies, each shifted by one more.
+fn unpacked(byte: u8) -> [u8; 8] {
+    (u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7 & 0x0101_0101_0101_0101).to_le_bytes()
 }

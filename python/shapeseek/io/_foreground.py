@@ -77,7 +77,7 @@ def _separated(pixels: NDArray[Any], backdrop: Backdrop | None) -> Foreground:
         if not opaque.all():
             return _on_card(pixels, opaque) or Foreground(opaque)
     if pixels.ndim == 3 and is_grey(pixels):
-        pixels = pixels[..., 0]
+        pixels = np.ascontiguousarray(pixels[..., 0])
 
     low, high = pixels.min(), pixels.max()
     if not (np.isfinite(low) and np.isfinite(high)):
@@ -126,7 +126,10 @@ def is_two_valued(pixels: NDArray[Any], low: Any, high: Any) -> bool:
     """Whether no pixel lies between the lowest value and the highest."""
     if pixels.dtype.kind != "f" and int(high) - int(low) == 1:
         return True
-    return bool(np.count_nonzero(pixels == low) + np.count_nonzero(pixels == high) == pixels.size)
+    return all(
+        np.count_nonzero(part == low) + np.count_nonzero(part == high) == part.size
+        for part in (pixels[::16], pixels)  # a glance settles most pictures with soft edges
+    )
 
 
 def is_grey(pixels: NDArray[Any]) -> bool:
@@ -208,8 +211,6 @@ def _border_colour(pixels: NDArray[Any]) -> tuple[NDArray[np.float64], str | Non
 
 def _apart_from(pixels: NDArray[Any], colour: NDArray[np.float64]) -> NDArray[np.bool_]:
     """The pixels that are object, on a backdrop of `colour`."""
-    from scipy import ndimage
-
     distance = _distance(pixels, colour)
     if not distance.any():
         raise ShapeError("the image is blank")
@@ -224,7 +225,7 @@ def _apart_from(pixels: NDArray[Any], colour: NDArray[np.float64]) -> NDArray[np
     faint = (sample > noise) & (sample <= split)
     if (faint & ~_rim(faint)).any() and len(np.unique(sample[faint])) <= FLAT_VALUES:
         return loose
-    near = ndimage.maximum_filter(_any_in_blocks(distance > split, step), 2 * HALO // step + 1)
+    near = _grown(_any_in_blocks(distance > split, step), HALO // step)
     beyond_halo = faint & ~near
     has_faint_parts = np.count_nonzero(beyond_halo) > SLIGHT_PIECE * len(objects)
     if high - low <= 2 * FAINT * level and not has_faint_parts:
@@ -266,14 +267,27 @@ def _any_in_blocks(mask: NDArray[np.bool_], step: int) -> NDArray[np.bool_]:
     return mask
 
 
+def _grown(mask: NDArray[np.bool_], reach: int) -> NDArray[np.bool_]:
+    """The pixels within `reach` of a mask along both axes, in steps that double."""
+    grown = np.array(mask, order="C")
+    for view in (grown, grown.T):
+        done = 0
+        while step := min(done + 1, reach - done):
+            view[step:] |= view[:-step]
+            view[:-step] |= view[step:]
+            done += step
+    return grown
+
+
 def _distance(pixels: NDArray[Any], colour: NDArray[np.float64]) -> NDArray[Any]:
     """Each pixel's largest difference from `colour` in any channel. Bytes stay bytes, for speed."""
-    in_bytes = pixels.dtype == np.uint8 and np.isin(colour, np.arange(256)).all()
+    values = np.ravel(colour).tolist()
+    in_bytes = pixels.dtype == np.uint8 and all(v % 1 == 0 and 0 <= v < 256 for v in values)
     distance = np.zeros(pixels.shape[:2], np.uint8 if in_bytes else np.float32)
-    planes = np.moveaxis(np.atleast_3d(pixels), 2, 0)
-    for plane, value in zip(planes, np.atleast_1d(colour).astype(distance.dtype), strict=True):
+    for plane, value in zip(np.atleast_3d(pixels).transpose(2, 0, 1), values, strict=True):
         plane = np.ascontiguousarray(plane, distance.dtype)
-        np.maximum(distance, np.maximum(plane, value) - np.minimum(plane, value), out=distance)
+        row = np.full(plane.shape[1], value, plane.dtype)  # NumPy is slower against a scalar
+        np.maximum(distance, np.maximum(plane, row) - np.minimum(plane, row), out=distance)
     return distance
 
 
@@ -285,7 +299,8 @@ def _light(pixels: NDArray[Any]) -> NDArray[np.bool_]:
 def _median(pixels: NDArray[Any]) -> NDArray[np.float64]:
     if not len(pixels):
         raise ShapeError("the image is blank")
-    return np.asarray(np.quantile(pixels.astype(np.float32), 0.5, axis=0, method="lower"), float)
+    middle = (len(pixels) - 1) // 2
+    return np.asarray(np.partition(pixels.astype(np.float32), middle, axis=0)[middle], float)
 
 
 def _otsu(values: NDArray[np.float32]) -> float:

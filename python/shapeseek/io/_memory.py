@@ -35,6 +35,8 @@ def is_collection(source: object) -> bool:
     if isinstance(source, np.ndarray):
         if source.dtype.kind in "OUT" and source.ndim == 1:
             return True
+        if source.ndim > 2 and len(source) and not source.size:
+            return False  # a damaged header can give billions of empty layers
         if source.ndim == 3:
             rows, columns = source.shape[1:]
             outlines = columns == 2 and rows > 1 and source.itemsize > 1  # else grey and alpha

@@ -12,12 +12,17 @@ from .._errors import ShapeError
 ELLIPSE_POINTS = 256
 
 
+def as_numbers(coordinates: ArrayLike) -> NDArray[np.float64]:
+    """Coordinates in any layout, as an array."""
+    try:
+        return np.asarray(coordinates, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise ShapeError("its coordinates are not pairs of numbers") from None
+
+
 def as_points(rows: ArrayLike) -> NDArray[np.float64]:
     """Rows that start with x and y, as an (n, 2) array."""
-    try:
-        points = np.asarray(rows, dtype=np.float64)
-    except (TypeError, ValueError):
-        raise ShapeError("its coordinates are not pairs of numbers") from None
+    points = as_numbers(rows)
     if points.size and (points.ndim != 2 or points.shape[1] < 2):
         raise ShapeError("its coordinates are not pairs of numbers")
     return points[:, :2] if points.size else points.reshape(0, 2)

@@ -12,35 +12,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from ... import _core
-from .._record import BadLine, NoOutlines, Options, Record
+from .._record import NoOutlines, Options, Record
 from .._text import read_text
+from ._json import read_json
 
 IMAGE_SUFFIXES = (
     *(".png", ".jpg", ".jpeg", ".jfif", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
     *(".pbm", ".pgm", ".ppm", ".pnm"),
 )
-
-# Where GeoJSON, COCO and LabelMe keep their points, which are parsed straight into arrays.
-_FEATURE = {"geometry": {"coordinates": True}}
-_ANNOTATION = {"segmentation": True}
-_JSON_POINTS = {
-    "coordinates": True,
-    **_FEATURE,
-    "features": _FEATURE,
-    **_ANNOTATION,
-    "annotations": _ANNOTATION,
-    "shapes": {"points": True},
-}
-
-
-def _read_json(path: Path) -> Any:
-    text = read_text(path)
-    try:
-        return _core.parse_json(text, _JSON_POINTS)
-    except ValueError as error:
-        line, cause = error.args
-        raise BadLine(line, f"it is not valid JSON ({cause})") from None
 
 
 class _Kind(NamedTuple):
@@ -54,8 +33,8 @@ _REGISTRY = {
     **dict.fromkeys(IMAGE_SUFFIXES, _Kind(Path, ("image",))),
     **dict.fromkeys((".csv", ".tsv", ".tab", ".xy", ".dat"), _Kind(read_text, ("table",))),
     ".txt": _Kind(read_text, ("yolo", "table")),
-    ".json": _Kind(_read_json, JSON_FORMATS),
-    ".geojson": _Kind(_read_json, ("geojson",)),
+    ".json": _Kind(read_json, JSON_FORMATS),
+    ".geojson": _Kind(read_json, ("geojson",)),
     ".wkt": _Kind(read_text, ("wkt",)),
     ".tps": _Kind(read_text, ("tps",)),
     ".roi": _Kind(Path, ("imagej",)),

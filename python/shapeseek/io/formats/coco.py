@@ -12,7 +12,8 @@ from ..._errors import ShapeError
 from .._limits import check_pixels
 from .._raster import mask_parts
 from .._record import Aside, NoOutlines, Options, Part, Record
-from .._rings import as_points
+from .._rings import as_numbers
+from ._json import LIST, member
 
 
 def accepts(content: Any) -> bool:
@@ -25,16 +26,15 @@ def accepts(content: Any) -> bool:
 
 def records(content: Any, path: Path, options: Options) -> Iterator[Record]:
     """One record for each annotation."""
-    tables = content if isinstance(content, Mapping) else {}
-    names = {row["id"]: row.get("name") for row in tables.get("categories") or ()}
-    files = {row["id"]: row.get("file_name") for row in tables.get("images") or ()}
-    pictures = {file: PureWindowsPath(file).name for file in files.values() if file}
+    names, files = _listed(content, "categories", "name"), _listed(content, "images", "file_name")
+    pictures = {id: PureWindowsPath(str(file)).name for id, file in files.items() if file}
     for number, annotation in enumerate(_annotations(content), 1):
         fields = annotation if isinstance(annotation, Mapping) else {}
         meta = {key: value for key, value in fields.items() if key not in ("id", "segmentation")}
-        if name := names.get(fields.get("category_id")):
+        image = _key(fields.get("image_id"))
+        if name := names.get(_key(fields.get("category_id"))):
             meta["category"] = name
-        if file := files.get(fields.get("image_id")):
+        if file := files.get(image):
             meta["file_name"] = file
         id = None if fields.get("id") is None else str(fields["id"])
         yield Record(
@@ -43,7 +43,7 @@ def records(content: Any, path: Path, options: Options) -> Iterator[Record]:
             meta=meta,
             y_down=True,
             where=f"annotation {number}" if id is None else f"annotation with id {id}",
-            image=pictures.get(file),
+            image=pictures.get(image),
         )
 
 
@@ -51,27 +51,42 @@ def _annotations(content: Any) -> Any:
     return content.get("annotations", [content]) if isinstance(content, Mapping) else content
 
 
+def _listed(content: Any, table: str, field: str) -> dict[object, Any]:
+    """One field of each row of a data set's table, by the row's id."""
+    rows = isinstance(content, Mapping) and content.get(table) and member(content, table, "a list")
+    return {_key(member(row, "id")): row.get(field) for row in rows or ()}
+
+
+def _key(id: object) -> object:
+    return str(id) if isinstance(id, list | dict) else id
+
+
 def _parts(annotation: Any, options: Options) -> list[Part | Aside]:
-    segmentation = annotation.get("segmentation")
-    if not (segmentation.size if isinstance(segmentation, np.ndarray) else segmentation):
+    found = member(annotation, "segmentation", optional=True)
+    if not (found.size if isinstance(found, np.ndarray) else found):
         raise NoOutlines("it has no segmentation")
-    if isinstance(segmentation, Mapping):
-        mask, left = _mask(segmentation["counts"], *map(int, segmentation["size"]))
+    if not isinstance(found, LIST):
+        mask, left = _mask(member(found, "counts"), member(found, "size", "a list"))
         return mask_parts(mask, options, origin=(left, 0))
-    polygons = segmentation if isinstance(segmentation[0], list | np.ndarray) else [segmentation]
-    if any(len(polygon) % 2 for polygon in polygons):
+    polygons = [as_numbers(flat) for flat in (found if isinstance(found[0], LIST) else [found])]
+    if any(polygon.size % 2 for polygon in polygons):
         raise ShapeError("a polygon has an odd number of coordinates")
-    return [Part(as_points(np.asarray(polygon).reshape(-1, 2)), True) for polygon in polygons]
+    return [Part(polygon.reshape(-1, 2), True) for polygon in polygons]
 
 
-def _mask(counts: Any, height: int, width: int) -> tuple[NDArray[np.bool_], int]:
+def _mask(counts: Any, size: Any) -> tuple[NDArray[np.bool_], int]:
     """The columns that the object spans, and the first one's place.
 
     The counts are runs down the columns, of backdrop and object in turn.
     """
+    counts = _unpack(counts) if isinstance(counts, str | bytes) else counts
+    try:
+        height, width = np.array(size, np.int64).reshape(2).tolist()
+        runs = np.array(counts, np.int64).ravel()
+    except (TypeError, ValueError, OverflowError):
+        raise ShapeError("its size or its run lengths are not whole numbers") from None
     check_pixels(width, height)
-    runs = np.array(_unpack(counts) if isinstance(counts, str | bytes) else counts, dtype=np.int64)
-    if height < 1 or (runs < 0).any() or sum(runs.tolist()) != height * width:
+    if min(height, width) < 1 or (runs < 0).any() or sum(runs.tolist()) != height * width:
         raise ShapeError(f"its run lengths do not add up to {height} x {width} pixels")
     left, runs[0] = divmod(runs[0], height)
     if len(runs) % 2:

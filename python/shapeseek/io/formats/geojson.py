@@ -13,6 +13,8 @@ from ..._extras import require
 from .. import _globe
 from .._record import NoOutlines, Options, Part, Record
 from .._rings import as_points
+from .._text import quoted
+from ._json import member
 
 _TYPES = re.compile(r"Feature(Collection)?|GeometryCollection|(Multi)?(Point|LineString|Polygon)")
 
@@ -36,7 +38,9 @@ def records(content: Any, path: Path, options: Options) -> Iterator[Record]:
         if content["crs"] is not None:
             y_down = False
         if lonlat is None:
-            lonlat = y_down is False and is_geographic(content["crs"]["properties"].get("name"))
+            lonlat = y_down is False and is_geographic(
+                member(member(content["crs"], "properties"), "name", optional=True)
+            )
     elif any("objectType" in _properties(feature) for feature in features):
         y_down = True  # QuPath saves the pixels of a slide in this format
     elif lonlat is None:
@@ -92,7 +96,8 @@ def geometry_parts(geometry: Any, lonlat: bool | None) -> list[Part]:
 def _features(content: Any) -> Sequence[Any]:
     if isinstance(content, list):
         return content
-    return content["features"] if content["type"] == "FeatureCollection" else [content]
+    is_collection = member(content, "type") == "FeatureCollection"
+    return list(member(content, "features", "a list")) if is_collection else [content]
 
 
 def _properties(feature: Any) -> Mapping[str, Any]:
@@ -124,26 +129,27 @@ def _feature_parts(feature: Any, lonlat: bool | None) -> list[Part]:
 def _could_be_degrees(feature: Any) -> bool:
     try:
         return all(_globe.in_range(as_points(part.points)) for part in _outlines(feature))
-    except (ShapeError, LookupError, TypeError):
+    except (ShapeError, KeyError):
         return True  # its damage is reported when its turn comes
 
 
 def _outlines(geometry: Any) -> Iterator[Part]:
     if geometry is None:
         return
-    kind = geometry["type"]
+    kind = member(geometry, "type", "text")
     if kind == "Feature":
         yield from _outlines(geometry["geometry"])
     elif kind == "GeometryCollection":
-        for member in geometry["geometries"]:
-            yield from _outlines(member)
+        for inner in member(geometry, "geometries", "a list"):
+            yield from _outlines(inner)
     elif kind in ("MultiPolygon", "MultiLineString"):
-        for member in geometry["coordinates"]:
-            yield from _outlines({"type": kind.removeprefix("Multi"), "coordinates": member})
+        for inner in member(geometry, "coordinates", "a list"):
+            yield from _outlines({"type": kind.removeprefix("Multi"), "coordinates": inner})
     elif kind == "Polygon":
-        yield from (Part(as_points(ring), True) for ring in geometry["coordinates"][:1])
+        for ring in member(geometry, "coordinates", "a list")[:1]:
+            yield Part(as_points(ring), True)
     elif kind in ("LineString", "LinearRing"):
         if len(line := as_points(geometry["coordinates"])):
             yield Part(line, line[0].tolist() == line[-1].tolist())
     elif kind not in ("Point", "MultiPoint"):
-        raise ShapeError(f"{kind!r} is not a type of geometry")
+        raise ShapeError(f"{quoted(kind)} is not a type of geometry")

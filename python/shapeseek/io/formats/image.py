@@ -1,5 +1,7 @@
 """Image files, through Pillow."""
 
+import io
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -22,9 +24,20 @@ _DECODERS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "TIFF", "WEBP")
 _PILLOW_LIMIT = threading.Lock()
 
 
+class _File(io.BufferedReader):
+    """A file that sets aside no more memory than its size, whatever a damaged header asks."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(io.FileIO(path))
+        self._size = os.fstat(self.fileno()).st_size
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return super().read(size and min(size, self._size or size))
+
+
 def records(content: Path, path: Path, options: Options) -> Iterator[Record]:
     """One record for each page of the file."""
-    with content.open("rb") as stream, open_image(stream) as image:
+    with _File(content) as stream, open_image(stream) as image:
         # A camera's JPEG may carry a preview as a second frame.
         pages = 1 if image.format == "MPO" else getattr(image, "n_frames", 1)
         for page in range(pages):
@@ -46,7 +59,7 @@ def open_image(stream: IO[bytes]) -> Image.Image:
 
 def shown_size(path: Path) -> tuple[int, int]:
     """Width and height as a viewer shows the image."""
-    with path.open("rb") as stream, open_image(stream) as image:
+    with _File(path) as stream, open_image(stream) as image:
         # Pillow has turned the size of a TIFF already.
         turned = image.format != "TIFF" and _orientation(image) in (5, 6, 7, 8)
         return (image.height, image.width) if turned else image.size

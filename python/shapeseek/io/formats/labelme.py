@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from ..._errors import ShapeError
 from .._limits import check_pixels
 from .._raster import mask_parts
 from .._record import Aside, NoOutlines, Options, Part, Record
 from .._rings import as_points, rectangle, rounded
+from ._json import member
 
 
 def accepts(content: Any) -> bool:
@@ -26,12 +28,12 @@ def accepts(content: Any) -> bool:
 
 def records(content: Any, path: Path, options: Options) -> Iterator[Record]:
     """One record for each shape. Those with the same label and group are the parts of one."""
-    image = content.get("imagePath")
+    image = member(content, "imagePath", "text", optional=True)
     picture = PureWindowsPath(image).name if image else None
     groups: dict[object, list[tuple[int, Any]]] = {}
     for number, shape in enumerate(content["shapes"], 1):
-        group = shape.get("group_id")
-        key = number if group is None else (shape.get("label"), group)
+        group = member(shape, "group_id", optional=True)
+        key = number if group is None else (str(shape.get("label")), str(group))
         groups.setdefault(key, []).append((number, shape))
     for members in groups.values():
         numbers, shapes = zip(*members, strict=True)
@@ -61,6 +63,8 @@ def _parts(shape: Any, options: Options) -> Sequence[Part | Aside]:
     kind, points = shape.get("shape_type"), as_points(shape["points"])
     if kind == "rectangle" and len(points) == 2:
         return [Part(rectangle(*points.ravel()), True)]
+    if (kind == "circle" and len(points) != 2) or (kind == "mask" and not len(points)):
+        raise ShapeError(f"a {kind} has two points, not {len(points)}")
     if kind == "circle":
         centre, rim = points
         radius = np.hypot(*(rim - centre))
@@ -68,7 +72,7 @@ def _parts(shape: Any, options: Options) -> Sequence[Part | Aside]:
     if kind == "mask":
         from .image import open_image
 
-        with open_image(io.BytesIO(base64.b64decode(shape["mask"]))) as image:
+        with open_image(io.BytesIO(base64.b64decode(member(shape, "mask", "text")))) as image:
             check_pixels(*image.size)
             mask = np.asarray(image.convert("L")) > 0
         return mask_parts(mask, options, origin=tuple(np.trunc(points[0])))

@@ -29,7 +29,7 @@ class _Block(NamedTuple):
         return [row for row in enumerate(self.body.split("\n"), self.line) if row[1].strip()]
 
     def declared(self) -> int:
-        if not self.value.isdecimal():
+        if not self.value.isdecimal() or len(self.value) > 18:
             raise BadLine(self.line, f"{self.key}={quoted(self.value)} is not a count")
         return int(self.value)
 
