@@ -49,7 +49,8 @@ mod core_module {
     use super::text::{Cells, numbers};
     #[pymodule_export]
     use super::trace::{
-        clear_backdrop, find_regions, trace_mask, trace_pngs, trace_regions, trace_silhouette,
+        clear_backdrop, find_pieces, find_regions, trace_mask, trace_pngs, trace_regions,
+        trace_silhouette,
     };
     #[pymodule_export]
     use super::whole::{signatures, whole_engine, whole_view};

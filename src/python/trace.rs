@@ -27,6 +27,21 @@ pub fn clear_backdrop(mask: PyReadonlyArray2<u8>) -> PyResult<Option<u8>> {
     Ok(read::clear_backdrop(rows(&mask)?, mask.shape()[1]))
 }
 
+/// The number of pixels in each piece on the border, and in each other one.
+#[pyfunction]
+pub fn find_pieces<'py>(
+    py: Python<'py>,
+    mask: PyReadonlyArray2<u8>,
+) -> PyResult<(Counts<'py>, Counts<'py>)> {
+    let (pixels, width) = (rows(&mask)?, mask.shape()[1]);
+    let pieces = py.detach(|| read::pieces(pixels, width, signals))?;
+    let sizes = |on_border| {
+        let wanted = pieces.iter().filter(|piece| piece.on_border == on_border);
+        PyArray1::from_iter(py, wanted.map(|piece| piece.pixels))
+    };
+    Ok((sizes(true), sizes(false)))
+}
+
 /// The first pixel and the area of each region.
 #[pyfunction]
 pub fn find_regions<'py>(

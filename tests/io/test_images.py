@@ -1,6 +1,7 @@
 """Masks and image files."""
 
 import struct
+import warnings
 import zlib
 
 import numpy as np
@@ -11,11 +12,13 @@ from hypothesis import given
 from hypothesis.extra.numpy import arrays
 from outlines import F_EDGES, F_MASK, apart, area, drawn
 from PIL import Image, ImageDraw
+from PIL.PngImagePlugin import PngInfo
 from scipy import ndimage
 
 import shapeseek as ss
 from shapeseek import _core
-from shapeseek.io import read_one
+from shapeseek.io import _raster, read_one
+from shapeseek.io._record import Options
 
 EXACT = read_one(F_MASK).points
 RNG = np.random.default_rng(0)
@@ -47,6 +50,45 @@ def test_regions_are_those_of_scipy(mask):
     labels, count = ndimage.label(mask, np.ones((3, 3)))
     filled = [ndimage.binary_fill_holes(labels == i + 1).sum() for i in range(count)]
     assert _core.find_regions(mask.astype(np.uint32))[1].tolist() == filled
+    sizes = np.bincount(labels.ravel())[1:]
+    inland = ~np.isin(np.arange(1, count + 1), np.r_[labels[[0, -1]].flat, labels[:, [0, -1]].flat])
+    pieces = _core.find_pieces(mask.view(np.uint8))
+    assert list(map(sorted, pieces)) == [sorted(sizes[~inland]), sorted(sizes[inland])]
+
+
+def outcome(source, objects):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        try:
+            found = [shape.points.tolist() for shape in ss.read(source, objects=objects)]
+        except ss.ShapeError as error:
+            found = str(error)
+    return found, [str(warning.message) for warning in caught]
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "P;1", "P;4", "RGB", "RGBA"])
+def test_the_core_finds_in_a_plain_png_what_the_long_way_does(tmp_path, monkeypatch, mode):
+    rng, path, plain = np.random.default_rng(5), tmp_path / "a.png", 0
+    for trial in range(40):
+        mask = np.pad(ndimage.gaussian_filter(rng.normal(size=(21, 27)), 2) > 0.05, trial % 3)
+        mask[0, : trial % 7] = True
+        colours = rng.choice(np.uint8([0, 90, 255, 255]), (2, 4))
+        image, options = Image.fromarray(mask ^ (trial % 5 < 2)), {}
+        if mode.startswith("P"):
+            image = Image.fromarray(np.uint8(image) & 1)
+            image.putpalette(colours[:, :3].tobytes())
+            options = {"bits": int(mode[2:] or 8)}
+        elif mode != "1":
+            image = Image.fromarray(colours[np.uint8(image) & 1]).convert(mode)
+        if trial % 4 == 0 and mode[0] in "1P":
+            options["transparency"] = trial // 4 % 2
+        image.save(path, **options)
+        objects = ["largest", "all"][trial % 2]
+        plain += bool(_raster.png_parts([str(path)], Options())[0])
+        quick = outcome(path, objects)
+        with monkeypatch.context() as patch:
+            patch.setattr(_raster, "_may_be_plain", lambda options: False)
+            assert outcome(path, objects) == quick
+    assert plain >= 5
 
 
 @pytest.mark.parametrize(
@@ -222,6 +264,13 @@ def test_exif_rotation_is_as_a_viewer_shows_it(tmp_path, suffix):
     exif[0x0112] = 6
     Image.fromarray(np.rot90(tones(255, 0))).save(tmp_path / f"a.{suffix}", exif=exif)
     assert apart(read_one(tmp_path / f"a.{suffix}"), F_EDGES) < 0.4
+
+
+def test_rotation_in_the_xmp_of_a_png(tmp_path):
+    text = PngInfo()
+    text.add_itxt("XML:com.adobe.xmp", '<x tiff:Orientation="6"/>')
+    Image.fromarray(np.rot90(tones(255, 0))).save(tmp_path / "a.png", pnginfo=text)
+    assert np.array_equal(read_one(tmp_path / "a.png").points, EXACT)
 
 
 def test_several_objects(tmp_path):

@@ -94,7 +94,8 @@ def _separated(pixels: NDArray[Any], backdrop: Backdrop | None) -> Foreground:
 
 def choose_side(light: NDArray[np.bool_]) -> Foreground:
     """Decide whether the light or the dark pixels of a two-tone picture are the object."""
-    backdrop = _core.clear_backdrop(np.ascontiguousarray(light).view(np.uint8))
+    light = np.ascontiguousarray(light)
+    backdrop = _core.clear_backdrop(light.view(np.uint8))
     if backdrop is not None:
         return Foreground(~light if backdrop else light)
     share = border(light).mean()
@@ -163,13 +164,9 @@ def _rim(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 def _pieces(mask: NDArray[np.bool_]) -> tuple[int, int]:
     """1 or 0 for each of: the mask is several pieces, all on the border; it has an inland piece."""
-    from scipy import ndimage
-
-    labels, _ = ndimage.label(mask, np.ones((3, 3)))
-    areas = np.bincount(labels[mask], minlength=1)
-    on_border = np.isin(np.arange(len(areas)), border(labels))
-    islands = areas[~on_border].sum() > SLIGHT_PIECE * areas.sum()
-    several = areas[on_border].sum() - areas[on_border].max() > SLIGHT_PIECE * areas.sum()
+    outer, inland = _core.find_pieces(mask.view(np.uint8))
+    slight = SLIGHT_PIECE * (outer.sum() + inland.sum())
+    islands, several = inland.sum() > slight, outer.sum() - outer.max(initial=0) > slight
     return int(several and not islands), int(islands)
 
 
