@@ -95,7 +95,8 @@ class Folder(Store):
 
     @contextmanager
     def writing(self, view: View, *, wait: bool = True) -> Iterator[View]:
-        _manifest.read(self.path)  # leaves no lock file in what is no longer an index
+        if not is_index(self.path):  # no lock file is left in what is no longer one
+            raise _manifest.absent(self.path)
         with self._lock(wait=wait):
             latest = self.refreshed(view)
             assert latest.address

@@ -65,11 +65,11 @@ def read(folder: Path) -> Manifest:
     try:
         fields = json.loads(_text(folder))
     except FileNotFoundError:
-        raise _absent(folder) from None
+        raise absent(folder) from None
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
-        raise damaged(path, "it is cut short or altered") if is_index(folder) else _absent(folder)
+        raise damaged(path, "it is cut short or altered") if is_index(folder) else absent(folder)
     # The version comes first, since a later format may be checked in another way.
     if isinstance(version := fields.get("version"), int) and version > VERSION:
         raise ShapeError(
@@ -169,7 +169,7 @@ def _checksum(fields: dict[str, Any]) -> int:
     return zlib.crc32(json.dumps(fields, sort_keys=True, separators=(",", ":")).encode())
 
 
-def _absent(folder: Path) -> ShapeError:
+def absent(folder: Path) -> ShapeError:
     if not folder.exists():
         return ShapeError(f"{folder}: there is no such index")
     if (folder / DRAFT).exists():
