@@ -144,6 +144,13 @@ def test_the_shapes_of_a_folder_are_not_all_in_memory_at_once(folder, tmp_path, 
     assert peak < 30 * outline.nbytes
 
 
+def test_scattered_shapes_of_a_large_file_are_read_rightly(sound, monkeypatch):
+    monkeypatch.setattr(_arrays, "CHECKED_AT_ONCE", 0)
+    found = ss.Index.open(sound).search(specimen(299), 3, QUICK, where={"base": 19})
+    assert found[0].id == "s299"
+    assert parts(m.shape for m in found) == parts(specimen(int(m.id[1:])) for m in found)
+
+
 def test_compact_erases_what_was_removed(folder):
     index = ss.Index.create(folder, [*specimens(9), specimen(9).renamed("secret")])
     index.remove("secret")

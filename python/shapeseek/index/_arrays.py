@@ -7,6 +7,7 @@ import math
 import mmap
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypedDict
@@ -154,6 +155,15 @@ class StoredArray:
                 raise damaged(self.path, "its checksum is wrong")
             self._checked = True
         return self.unchecked
+
+    def expect(self, spans: Iterable[tuple[int, int]]) -> None:
+        """Start to read spans of rows. A page fault would read far around each, one at a time."""
+        if hasattr(mmap, "MADV_WILLNEED") and len(self._bytes) > CHECKED_AT_ONCE:
+            row = self.unchecked.strides[0]
+            for first, end in spans:
+                page, within = divmod(HEADER + first * row, mmap.PAGESIZE)
+                length = within + (end - first) * row
+                self._map.madvise(mmap.MADV_WILLNEED, page * mmap.PAGESIZE, length)
 
     def release(self) -> None:
         """Give back the pages read so far, so that one pass over the file takes little memory."""

@@ -134,7 +134,7 @@ class Segment(ABC):
 
     @cached_property
     def open_rows(self) -> Rows:
-        return np.flatnonzero(self.flags & OPEN)
+        return np.flatnonzero(self.flags.astype(np.uint8) & OPEN != 0)
 
     def column(self, key: str) -> Column:
         if key not in self._columns:

@@ -25,6 +25,9 @@ ENDS = slice(POINTS_END, LABEL_END + 1)
 # Bytes that a merge copies at a time.
 COPIED = 1 << 25
 
+# Rows this far apart, on average, are read from the disk alone, and nearer ones in one sweep.
+SCATTERED = 16
+
 _Y_DOWN = {flag: y_down for y_down, flag in Y_FLAGS.items()}
 
 
@@ -187,7 +190,9 @@ class StoredSegment(Segment):
         """Each row's stretch of a file, checked."""
         ends = self._column(end)
         starts = np.where(rows > 0, ends[rows - 1], 0)
-        spans = zip(starts.tolist(), ends[rows].tolist(), strict=True)
+        spans = list(zip(starts.tolist(), ends[rows].tolist(), strict=True))
+        if len(rows) > 1 and np.ptp(rows) > SCATTERED * len(rows):
+            file.expect(spans)
         pieces = [file.unchecked[start:stop] for start, stop in spans]
         if [zlib.crc32(piece.data) for piece in pieces] != self._column(crc)[rows].tolist():
             raise damaged(file.path, "a shape's checksum is wrong")

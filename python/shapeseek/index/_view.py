@@ -88,7 +88,9 @@ class View:
     @cached_property
     def rows(self) -> Rows:
         """The rows that hold a shape."""
-        return joined(start + part.rows for start, part in self.placed())
+        rows = np.arange(self.starts[-1])
+        removed = joined(start + part.removed for start, part in self.placed())
+        return np.delete(rows, removed) if len(removed) else rows
 
     @cached_property
     def open_rows(self) -> Rows:
