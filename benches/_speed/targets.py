@@ -31,8 +31,9 @@ MATRICES = {
 # Two threads against one, and AVX2 against AVX-512.
 TWO_THREADS, NARROW_SHARE = 1.9, 0.4
 
-# How many queries a timed round of searches has, and how many are held against a full scan.
-QUERIES, COMPARED = 10, 100
+# How many queries a round of searches has. The time of a Smith-Waterman search depends much on
+# the query, so it has more, and the same ones are held against a full scan.
+QUERIES, COMPARED = 20, 100
 
 
 class Standard:
@@ -42,15 +43,21 @@ class Standard:
         self.bench, self.shapes = bench, inputs.standard()
         self.index = ss.Index(self.shapes)
         self.name = "MPEG-7" if inputs.has_data() else "1,400 generated shapes"
-        self.count = 3 if bench.quick else QUERIES
         self.sampled = inputs.resampled(self.shapes[:600])
         images = folder("mpeg7") / "shapes" if inputs.has_data() else None
         images = images or files.written(bench, files.png, self.shapes)
         self.images = sorted(images.iterdir())[:: 14 if bench.quick else 1]
 
-    def search(self, threads: int = 1, damage: jobs.Damage | None = None, **options) -> Job:
-        asked = jobs.queries(self.shapes, self.count, damage) if damage else self.shapes
-        return jobs.search(self.index, asked[: self.count], self.count, threads=threads, **options)
+    def search(
+        self, threads: int = 1, damage: jobs.Damage | None = None, count: int = QUERIES, **options
+    ) -> Job:
+        """The same queries in every round: the first shapes, or damaged ones."""
+        count = max(count // 10, 3) if self.bench.quick else count
+        asked = jobs.queries(self.shapes, count, damage) if damage else self.shapes[:count]
+        return jobs.search(self.index, asked, count, threads=threads, **options)
+
+    def aligned(self, threads: int = 1) -> Job:
+        return self.search(threads, count=COMPARED, **LIKE_PYOPAL)
 
     def pairwise(self, method: str, threads: int = 1, share: int = 1) -> Job:
         """`whole` gets the outlines as traced, and the others the peer's 100 points."""
@@ -75,7 +82,7 @@ class Standard:
             found = self.index.search(query, 10, exhaustive=exhaustive, **LIKE_PYOPAL)
             return [(hit.id, hit.score) for hit in found]
 
-        asked = self.shapes[: 10 if self.bench.quick else COMPARED]
+        asked = self.shapes[: COMPARED // 10 if self.bench.quick else COMPARED]
         same = sum(top(query, False) == top(query, True) for query in asked)
         return ["", "", _held(f"{same} of {len(asked)}", same == len(asked)), "all"]
 
@@ -107,9 +114,10 @@ def targets(bench: Bench) -> None:
     def partial_search(damage: jobs.Damage):
         return against(opencv, partial(on.search, damage=damage, method="partial"), 500)
 
-    aligned = partial(on.search, **LIKE_PYOPAL)
     rows = {
-        "`smith-waterman` at 170 points, a target in a search": against(peers.pyopal, aligned, 2),
+        "`smith-waterman` at 170 points, a target in a search": against(
+            peers.pyopal, on.aligned, 2
+        ),
         "`smith-waterman`, queries with the exhaustive top 10": on.same_top,
         "`whole`, a pair": pair("whole", 1000),
         "`dp-idsc`, a pair": pair("dp-idsc", 500),
@@ -121,11 +129,11 @@ def targets(bench: Bench) -> None:
         ),
         "AVX2 against AVX-512, the worst of the `simd` section": partial(_narrow_share, on),
         "`smith-waterman`, with the e-values of the search read": against(
-            peers.pyopal, lambda: jobs.with_fields(aligned(), "e_value")
+            peers.pyopal, lambda: jobs.with_fields(on.aligned(), "e_value")
         ),
-        "`smith-waterman`, the search beside parasail": against(peers.parasail, aligned),
+        "`smith-waterman`, the search beside parasail": against(peers.parasail, on.aligned),
         "`smith-waterman`, with `exhaustive=True`": against(
-            peers.pyopal, partial(aligned, exhaustive=True)
+            peers.pyopal, partial(on.search, count=5, exhaustive=True, **LIKE_PYOPAL)
         ),
         "`spectral-sc`, a pair beside one orientation": against(
             partial(peers.pygmtools, on.shapes), partial(on.pairwise, "spectral-sc")
@@ -154,7 +162,7 @@ def _threads(on: Standard) -> None:
         return [duration(one), *gains]
 
     rows = {
-        "`smith-waterman` search, a target": partial(on.search, **LIKE_PYOPAL),
+        "`smith-waterman` search, a target": on.aligned,
         "`whole` search, a target": partial(on.search, method="whole"),
         "`partial` search, a target": partial(on.search, damage=inputs.arc),
         "`pairwise`, a pair": partial(on.pairwise, "whole"),
