@@ -4,6 +4,7 @@ python benches/whole.py [accuracy] [views] [rivals] [search] [calibration] [spee
 """
 
 import sys
+from itertools import pairwise
 
 import _calibration
 import _timing
@@ -81,6 +82,11 @@ def speed() -> None:
     points = [_timing.even_points(shape) for shape in shapes[:200]]
     index = ss.Index(shapes)
     index.search(shapes[0])
+
+    def matches() -> list[tuple[float, float]]:
+        found = (ss.match(a, b, threads=1) for a, b in pairwise(points[:21]))
+        return [(one.angle, one.p_value) for one in found]
+
     seconds = _timing.in_turn(
         {
             "OpenCV shape context, a pair": _timing.opencv_shape_context(shapes),
@@ -96,10 +102,7 @@ def speed() -> None:
                 lambda: index.search(shapes[1], exhaustive=True, threads=1),
                 1400,
             ),
-            "match of two point arrays, with pose": (
-                lambda: ss.match(*points[:2], threads=1).matrix,
-                1,
-            ),
+            "match of two point arrays, with pose and p-value": (matches, 20),
         },
         rounds=3,
     )

@@ -80,8 +80,14 @@ impl Signer {
             keep(WAVES_IN_ALL + ring * WAVES, WAVES, &body);
         }
         let folded = |first: usize, sign: f32| -> Signals {
-            let twin = |c: usize| &heights[View::Bends.mirrored(c)];
-            from_fn(|i| from_fn(|c| (heights[first + c][i] + sign * twin(first + c)[i]) * GAINS[2]))
+            let mut signals = [[0.0; CHANNELS / 2]; POINTS];
+            for c in first..first + CHANNELS / 2 {
+                let (own, twin) = (&heights[c], &heights[View::Bends.mirrored(c)]);
+                for (i, signals) in signals.iter_mut().enumerate() {
+                    signals[c - first] = (own[i] + sign * twin[i]) * GAINS[2];
+                }
+            }
+            signals
         };
         let [even, odd] = self.bands.energies([&folded(0, 1.0), &folded(CHANNELS / 2, -1.0)]);
         keep(2 * WAVES_IN_ALL, CHANNELS / 2, &even);
@@ -99,12 +105,17 @@ impl Signer {
             for share in &mut contexts {
                 *share = gain * share.sqrt();
             }
-            for (at, ring) in contexts.as_chunks::<{ BINS.angles }>().0.iter().enumerate() {
-                let mut sums = f32x8::splat(simd, 0.0);
-                for (wave, &root) in self.waves.iter().zip(ring) {
-                    sums = f32x8::from_slice(simd, wave).mul_add(root, sums);
+            let rings = contexts.as_chunks::<{ BINS.angles }>().0;
+            for (i, rings) in rings.as_chunks::<{ BINS.rings }>().0.iter().enumerate() {
+                let mut sums = [f32x8::splat(simd, 0.0); BINS.rings];
+                for (sector, &adds) in self.waves.iter().enumerate() {
+                    for (sum, ring) in sums.iter_mut().zip(rings) {
+                        *sum = f32x8::load_array(simd, adds).mul_add(ring[sector], *sum);
+                    }
                 }
-                sums.store_slice(&mut waves[at % BINS.rings][at / BINS.rings]);
+                for (waves, sum) in waves.iter_mut().zip(sums) {
+                    waves[i] = sum.into();
+                }
             }
         });
         waves

@@ -157,25 +157,29 @@ impl Outline {
     /// The point at a position.
     pub fn at(&self, position: f64) -> Point {
         let position = self.wrap(position);
-        self.on_edge(self.edge_at(position), position)
+        self.line(self.edge_at(position)).at(position)
     }
 
     /// The points at many positions, quickly if each is near the one before.
     pub fn along(&self, positions: impl Iterator<Item = f64>) -> Vec<Point> {
         let (mut edge, far) = (0, (LONGEST_WALK / self.positions.len() as f64).min(0.25));
+        let mut line = self.line(edge);
         let mut points = Vec::with_capacity(positions.size_hint().0);
         for position in positions {
             let position = self.wrap(position);
-            if (position - self.positions[edge]).abs() > far {
-                edge = self.edge_at(position);
+            if position < line.from || position >= line.to {
+                if (position - line.from).abs() > far {
+                    edge = self.edge_at(position);
+                }
+                while position < self.positions[edge] {
+                    edge -= 1;
+                }
+                while edge + 2 < self.positions.len() && self.positions[edge + 1] <= position {
+                    edge += 1;
+                }
+                line = self.line(edge);
             }
-            while position < self.positions[edge] {
-                edge -= 1;
-            }
-            while edge + 2 < self.positions.len() && self.positions[edge + 1] <= position {
-                edge += 1;
-            }
-            points.push(self.on_edge(edge, position));
+            points.push(line.at(position));
         }
         points
     }
@@ -185,10 +189,25 @@ impl Outline {
     }
 
     #[inline]
-    fn on_edge(&self, edge: usize, position: f64) -> Point {
+    fn line(&self, edge: usize) -> Line {
         let (from, to) = (self.positions[edge], self.positions[edge + 1]);
-        let share = (position - from) / (to - from + f64::MIN_POSITIVE);
-        self.vertices[edge].lerp(self.vertices[edge + 1], share)
+        let (start, end) = (self.vertices[edge], self.vertices[edge + 1]);
+        Line { from, to, start, velocity: (end - start) / (to - from + 1e-300) }
+    }
+}
+
+/// One edge, between two positions.
+struct Line {
+    from: f64,
+    to: f64,
+    start: Point,
+    velocity: Point,
+}
+
+impl Line {
+    #[inline]
+    fn at(&self, position: f64) -> Point {
+        self.start + self.velocity * (position - self.from)
     }
 }
 

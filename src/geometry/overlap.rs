@@ -2,8 +2,8 @@
 
 use fearless_simd::prelude::*;
 
+use super::rays::coordinates;
 use super::{Closest, Point, edges};
-use crate::lanes::MAX_LANES;
 use crate::vectorized;
 
 /// A polygon made ready for overlap tests.
@@ -44,12 +44,7 @@ impl Solid {
         let lanes = S::f32s::LEN;
         let mut inside = Vec::new();
         for points in points.chunks(lanes) {
-            let (mut x, mut y) = ([0.0; MAX_LANES], [0.0; MAX_LANES]);
-            for (lane, point) in points.iter().enumerate() {
-                (x[lane], y[lane]) = (point.x as f32, point.y as f32);
-            }
-            let x = S::f32s::from_slice(simd, &x[..lanes]);
-            let y = S::f32s::from_slice(simd, &y[..lanes]);
+            let (x, y) = coordinates(simd, points);
             let mut odd = S::mask32s::splat(simd, false);
             for &[from_x, from_y, to_y, slope] in &self.walls {
                 let spans = y.simd_lt(from_y) ^ y.simd_lt(to_y);

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::{Point, edges};
-use crate::lanes::MAX_LANES;
+use crate::lanes::{MAX_LANES, load};
 use crate::vectorized;
 
 /// An edge reaches this share past its ends, so that no ray slips between two at a vertex.
@@ -26,34 +26,30 @@ fn cast<S: Simd>(simd: S, polygon: &[Point], directions: &[Point]) -> Vec<f32> {
     let lanes = S::f32s::LEN;
     let mut distances = Vec::with_capacity(polygon.len());
     for (origins, directions) in polygon.chunks(lanes).zip(directions.chunks(lanes)) {
-        let mut rays = [[0.0; MAX_LANES]; 4];
-        for (lane, (origin, direction)) in origins.iter().zip(directions).enumerate() {
-            for (ray, value) in rays.iter_mut().zip([origin.x, origin.y, direction.x, direction.y])
-            {
-                ray[lane] = value as f32;
-            }
-        }
-        let (x, y) = (
-            S::f32s::from_slice(simd, &rays[0][..lanes]),
-            S::f32s::from_slice(simd, &rays[1][..lanes]),
-        );
-        let (dx, dy) = (
-            S::f32s::from_slice(simd, &rays[2][..lanes]),
-            S::f32s::from_slice(simd, &rays[3][..lanes]),
-        );
-        let mut nearest = S::f32s::splat(simd, f32::INFINITY);
+        let (x, y) = coordinates(simd, origins);
+        let (dx, dy) = coordinates(simd, directions);
+        let never = S::f32s::splat(simd, f32::INFINITY);
+        let mut nearest = never;
         for &[wall_x, wall_y, run_x, run_y] in &walls {
             let (from_x, from_y) = (x - wall_x, y - wall_y);
             let inverse = (dx * run_y - dy * run_x).recip();
             let distance = (from_y * run_x - from_x * run_y) * inverse;
             let share = (from_y * dx - from_x * dy) * inverse;
-            let hit = (share - 0.5).abs().simd_le(0.5 + OVERLAP)
-                & distance.simd_gt(OWN_VERTEX)
-                & distance.simd_lt(nearest);
-            nearest = hit.select(distance, nearest);
+            let hit = (share - 0.5).abs().simd_le(0.5 + OVERLAP) & distance.simd_gt(OWN_VERTEX);
+            nearest = nearest.min(hit.select(distance, never));
         }
         let found = &nearest.as_slice()[..origins.len()];
         distances.extend(found.iter().map(|&d| if d.is_finite() { d } else { 0.0 }));
     }
     distances
+}
+
+/// The x and the y of up to a point a lane.
+#[inline(always)]
+pub(super) fn coordinates<S: Simd>(simd: S, points: &[Point]) -> (S::f32s, S::f32s) {
+    let (mut xs, mut ys) = ([0.0; MAX_LANES], [0.0; MAX_LANES]);
+    for ((x, y), point) in xs.iter_mut().zip(&mut ys).zip(points) {
+        (*x, *y) = (point.x as f32, point.y as f32);
+    }
+    (load(simd, &xs, 0), load(simd, &ys, 0))
 }

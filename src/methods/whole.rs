@@ -190,7 +190,7 @@ impl Whole {
             let distances = self.distances(simd, costs, query, flip, target);
             let views = || distances[..self.views.len()].iter();
             let nearness: f64 = views().map(|&distance| f64::from(distance).powi(-6)).sum();
-            let fused = nearness.sqrt().cbrt().recip() as f32 + SHARE * views().sum::<f32>();
+            let fused = nearness.powf(-1.0 / 6.0) as f32 + SHARE * views().sum::<f32>();
             if fused < nearest {
                 (best, nearest) = ((flip, distances), fused);
             }
