@@ -80,7 +80,7 @@ pub fn contexts(
                 *square = length * length;
             }
         }
-        binning.place(simd, &squares, &sectors);
+        binning.place(simd, &mut squares, &sectors);
         binning.sum(simd, i, context.into_slice().expect("rows are contiguous"));
     });
     contexts
@@ -125,9 +125,15 @@ fn polar<S: Simd>(
     let (along_x, along_y) = (tangent.x as f32, tangent.y as f32);
     for at in (0..xs.len()).step_by(S::f32s::LEN) {
         let (x, y) = (load(simd, xs, at) - xs[i], load(simd, ys, at) - ys[i]);
-        let angle = atan2::<S>(x * along_x + y * along_y, y * along_x - x * along_y);
-        store::<S>((angle + PI) * (bins.angles as f32 / TAU) + 0.5, sectors, at);
-        store::<S>(x * x + y * y, squares, at);
+        store::<S>(x * along_x + y * along_y, sectors, at);
+        store::<S>(y * along_x - x * along_y, squares, at);
+    }
+    // In a second loop, since the processor overlaps more turns of a short one.
+    let (lanes, per_radian) = (S::f32s::LEN, bins.angles as f32 / TAU);
+    for (sectors, squares) in sectors.chunks_exact_mut(lanes).zip(squares.chunks_exact_mut(lanes)) {
+        let (ahead, inward) = (load(simd, sectors, 0), load(simd, squares, 0));
+        ((atan2::<S>(ahead, inward) + PI) * per_radian + 0.5).store_slice(sectors);
+        ahead.mul_add(ahead, inward * inward).store_slice(squares);
     }
 }
 
@@ -160,16 +166,20 @@ impl Binning {
         }
     }
 
+    /// Leaves `squares` as their logarithms.
     #[inline(always)]
-    fn place<S: Simd>(&mut self, simd: S, squares: &[f32], sectors: &[f32]) {
+    fn place<S: Simd>(&mut self, simd: S, squares: &mut [f32], sectors: &[f32]) {
         let (lanes, [first, per_octave]) = (S::f32s::LEN, self.scale);
         let (last_ring, angles) = ((self.bins.rings - 1) as f32, self.bins.angles as f32);
+        for squares in squares.chunks_exact_mut(lanes) {
+            log2::<S>(load(simd, squares, 0)).store_slice(squares);
+        }
         let given = squares.chunks_exact(lanes).zip(sectors.chunks_exact(lanes));
         let shares = self.shares.as_flattened_mut().chunks_exact_mut(4 * lanes);
         let placed = self.places.chunks_exact_mut(lanes).zip(shares);
-        for ((squares, sectors), (places, shares)) in given.zip(placed) {
-            let (square, sector) = (load(simd, squares, 0), load(simd, sectors, 0));
-            let ring = ((log2::<S>(square) - first) * per_octave).max(0.0).min(last_ring);
+        for ((octaves, sectors), (places, shares)) in given.zip(placed) {
+            let (octave, sector) = (load(simd, octaves, 0), load(simd, sectors, 0));
+            let ring = ((octave - first) * per_octave).max(0.0).min(last_ring);
             let (whole_ring, whole_sector) = (ring.floor(), sector.floor());
             let wrapped = whole_sector.simd_lt(angles).select(whole_sector + angles, whole_sector);
             (whole_ring * angles + wrapped).to_int::<S::i32s>().store_slice(places);

@@ -1,7 +1,6 @@
 //! An outline as given, centred and scaled, and addressed by arc length.
 
 use super::Point;
-use crate::lanes::sum;
 use crate::vectorized;
 
 /// A point about this many edges away is found sooner by halving than by walking.
@@ -51,7 +50,7 @@ pub fn along_edges<T: Copy + Default>(
 
 /// The area of a polygon, positive if it runs from +x toward +y.
 pub fn signed_area(points: &[Point]) -> f64 {
-    sum(&along_edges(points, true, Point::cross)) / 2.0
+    edges(points, true).map(|(a, b)| a.cross(b)).sum::<f64>() / 2.0
 }
 
 impl Outline {
