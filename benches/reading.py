@@ -1,9 +1,10 @@
-"""How fast files are read, how that grows with their size, and what the limits cost.
+"""How fast MPEG-7 is read, what the limits cost, and how soon Ctrl-C is heard at those sizes.
 
-python benches/reading.py [speed] [growth] [limits]
+python benches/reading.py [speed] [limits]
 """
 
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 from _data import folder
+from _speed.peers import tracing
 from _timing import in_turn
 from PIL import Image
 
@@ -22,73 +24,28 @@ import shapeseek as ss
 MEMORY_CAP, SECONDS_CAP = 4 << 30, 120
 
 
-def opencv_outline(path: Path) -> np.ndarray:
-    import cv2
-
-    mask = np.asarray(Image.open(path).convert("L")) > 127
-    contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    return max(contours, key=cv2.contourArea)[:, 0]
-
-
 def speed() -> None:
     """MPEG-7 against Pillow with OpenCV's findContours."""
-    import cv2
-
-    cv2.setNumThreads(1)
     warnings.simplefilter("ignore", ss.ShapeWarning)
     images = folder("mpeg7") / "shapes"
     files = sorted(images.iterdir())
-    ours, theirs = {}, {}
+    ours, theirs, peer = {}, {}, tracing(files).call
     jobs = {
-        "Pillow and OpenCV": lambda: theirs.update((f.name, opencv_outline(f)) for f in files),
+        "Pillow and OpenCV": lambda: theirs.update(zip(files, peer(), strict=True)),
         "shapeseek, 1 thread": lambda: ours.update((s.id, s) for s in ss.read(images, threads=1)),
         "shapeseek, 2 threads": lambda: ss.read(images, threads=2),
     }
-    times = in_turn({name: (job, len(files)) for name, job in jobs.items()}, rounds=2)
+    times = in_turn({name: (job, len(files)) for name, job in jobs.items()}, rounds=3)
     for name, seconds in times.items():
-        ratio = seconds / times["Pillow and OpenCV"]
-        print(f"{name:22} {1e3 * seconds:.2f} ms an image, {ratio:.2f} times the peer's")
+        ratio = times["Pillow and OpenCV"] / seconds
+        print(f"{name:22} {1e3 * seconds:.3f} ms an image, {ratio:.2f} times as fast as the peer")
     # The two differ where the peer traces an inverted image's frame, or keeps a spur.
-    gaps = [np.ptp(ours[id].points, axis=0) - 1 - np.ptp(xy, axis=0) for id, xy in theirs.items()]
+    gaps = [
+        np.ptp(ours[f.name].points, axis=0) - 1 - np.ptp(xy, axis=0) for f, xy in theirs.items()
+    ]
     same = np.count_nonzero(np.abs(gaps).max(axis=1) <= 3)
     print(f"{same} of {len(files)} outlines have the peer's extent within 3 pixels")
     assert same > 0.98 * len(files)
-
-
-def label_image(objects: int) -> np.ndarray:
-    """Discs in rows of 100, each with its own label."""
-    disc = np.hypot(*(np.indices((24, 24)) - 11.5)) < 10
-    return np.kron(np.arange(1, objects + 1, dtype=np.int32).reshape(-1, 100), disc)
-
-
-def write_table(path: Path, shapes: int, points: int) -> Path:
-    angles = np.linspace(0, 2 * np.pi, points, endpoint=False)
-    with path.open("w", encoding="utf-8") as file:
-        file.write("id,x,y\n")
-        for i in range(shapes):
-            for part in np.array_split(angles, 1 + points // 100_000):
-                xy = (1000 * np.column_stack([2 * np.cos(part), np.sin(part)]) + i).tolist()
-                file.writelines(f"s{i},{x:.4f},{y:.4f}\n" for x, y in xy)
-    return path
-
-
-def growth() -> None:
-    """Ten times the input should cost about ten times as much."""
-
-    def check(source: object, count: int, **options: object) -> None:
-        assert len(ss.read(source, **options)) == count
-
-    with tempfile.TemporaryDirectory() as scratch:
-        inputs = {
-            "label image, {:,} objects": (1, label_image, {"objects": "labels"}),
-            "table, {:,} rows": (100, lambda n: write_table(Path(scratch, f"{n}.csv"), n, 100), {}),
-        }
-        for name, (unit, make, options) in inputs.items():
-            jobs = {n: (partial(check, make(n), n, **options), 1) for n in (1_000, 10_000)}
-            small, large = in_turn(jobs, rounds=3).values()
-            print(
-                f"{name.format(10_000 * unit):28} {large:.2f} s, {large / small:.1f} times a tenth"
-            )
 
 
 def limits() -> None:
@@ -101,26 +58,32 @@ def limits() -> None:
         for name, count in (("10-million-points.npy", 10**7), ("one-point-more.npy", 10**7 + 1)):
             turn = np.exp(2j * np.pi * np.arange(count) / count)
             np.save(Path(scratch, name), np.column_stack([turn.real, turn.imag]))
-        write_table(Path(scratch, "10-million-rows.csv"), 1, 10**7)
+        with Path(scratch, "10-million-rows.csv").open("w", encoding="utf-8") as file:
+            for part in np.array_split(1000 * np.load(Path(scratch, "10-million-points.npy")), 100):
+                file.write("%.4f,%.4f\n" * len(part) % tuple(part.ravel().tolist()))
         for path in sorted(Path(scratch).iterdir()):
             subprocess.run([sys.executable, __file__, path], check=True, timeout=SECONDS_CAP)
 
 
 def read_under_cap(path: Path) -> None:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
-    start = time.perf_counter()
+    heard = [time.perf_counter()]  # the moments at which a signal could stop the read
+    signal.signal(signal.SIGALRM, lambda *_: heard.append(time.perf_counter()))
+    signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
     try:
         outcome = f"read {len(ss.read(path)[0].points):,} points"
     except ss.ShapeError as error:
         outcome = str(error).removeprefix(f"{path}: ")
-    seconds = time.perf_counter() - start
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    gaps = np.diff([*heard, time.perf_counter()])
     status = Path("/proc/self/status").read_text(encoding="utf-8")
     peak = int(status.partition("VmHWM:")[2].split()[0]) / 2**20
-    print(f"{path.name:22} {seconds:5.2f} s, {peak:.2f} GiB: {outcome}")
+    print(f"{path.name:22} {gaps.sum():5.2f} s, {peak:.2f} GiB, ", end="")
+    print(f"Ctrl-C within {gaps.max():.2f} s: {outcome}")
     assert outcome.startswith("read") != ("more" in path.name)
 
 
 if __name__ == "__main__":
-    parts = {"speed": speed, "growth": growth, "limits": limits}
+    parts = {"speed": speed, "limits": limits}
     for word in sys.argv[1:] or parts:
         parts.get(word, partial(read_under_cap, Path(word)))()

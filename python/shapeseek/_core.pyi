@@ -17,6 +17,8 @@ _Running: TypeAlias = tuple[int, Callable[[int], object] | None]
 
 __all__ = [
     "CLEAR_BORDER",
+    "MOST_BORDER",
+    "SLIGHT_PIECE",
     "VERSION",
     "Cells",
     "Described",
@@ -26,12 +28,11 @@ __all__ = [
     "attitudes",
     "best_window",
     "check_outline",
-    "clear_backdrop",
     "closest_points",
     "crc32",
     "depths_inside",
     "diagonal_runs",
-    "find_pieces",
+    "find_backdrop",
     "find_regions",
     "global_engine",
     "inner_distances",
@@ -115,6 +116,8 @@ _Outlines: TypeAlias = list[tuple[int, _Points]]
 _Traced: TypeAlias = tuple[_Outlines, int]
 
 CLEAR_BORDER: float
+MOST_BORDER: float
+SLIGHT_PIECE: float
 
 @final
 class Cells:
@@ -136,8 +139,7 @@ class Cells:
 def check_outline(points: _Points, closed: bool | None) -> bool: ...
 def numbers(text: str, per_line: int | None) -> NDArray[np.float64]: ...
 def parse_json(text: str, arrays: dict[str, Any]) -> Any: ...
-def clear_backdrop(mask: NDArray[np.uint8]) -> int | None: ...
-def find_pieces(mask: NDArray[np.uint8]) -> tuple[NDArray[np.uintp], NDArray[np.uintp]]: ...
+def find_backdrop(mask: NDArray[np.uint8]) -> int | None: ...
 def find_regions(labels: NDArray[np.uint32]) -> tuple[NDArray[np.uintp], NDArray[np.uintp]]: ...
 def trace_regions(labels: NDArray[np.uint32], starts: Sequence[int]) -> _Outlines: ...
 def trace_mask(mask: NDArray[np.uint8], wanted: _Wanted) -> _Traced: ...

@@ -159,7 +159,9 @@ def _as_rows(points: ArrayLike, axes: str) -> NDArray[np.float64]:
         raise ValueError(f"points must be rows of x, y, but the array is {np.shape(points)}{hint}")
     if len(rows) > MAX_POINTS:
         raise ValueError(f"{len(rows):,} points is over the limit of {MAX_POINTS:,} an outline")
-    return (rows[:, ::-1] if axes == "yx" else rows).astype(np.float64, "C")
+    xy = np.ascontiguousarray(rows[:, ::-1] if axes == "yx" else rows, np.float64)
+    # NumPy's own copy lets go of the GIL, and threads that read images then queue to get it back.
+    return np.ndarray(xy.shape, np.float64, xy.tobytes())
 
 
 def _numbers(points: ArrayLike) -> NDArray[np.float64]:

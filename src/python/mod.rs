@@ -49,14 +49,17 @@ mod core_module {
     use super::text::{Cells, numbers};
     #[pymodule_export]
     use super::trace::{
-        clear_backdrop, find_pieces, find_regions, trace_mask, trace_pngs, trace_regions,
-        trace_silhouette,
+        find_backdrop, find_regions, trace_mask, trace_pngs, trace_regions, trace_silhouette,
     };
     #[pymodule_export]
     use super::whole::{signatures, whole_engine, whole_view};
 
     #[pymodule_export]
     const CLEAR_BORDER: f64 = crate::read::CLEAR_BORDER;
+    #[pymodule_export]
+    const MOST_BORDER: f64 = crate::read::MOST_BORDER;
+    #[pymodule_export]
+    const SLIGHT_PIECE: f64 = crate::read::SLIGHT_PIECE;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

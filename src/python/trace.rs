@@ -23,23 +23,9 @@ type Counts<'py> = Bound<'py, PyArray1<usize>>;
 type Outlines<'py> = Vec<(usize, Bound<'py, PyArray2<f64>>)>;
 
 #[pyfunction]
-pub fn clear_backdrop(mask: PyReadonlyArray2<u8>) -> PyResult<Option<u8>> {
-    Ok(read::clear_backdrop(rows(&mask)?, mask.shape()[1]))
-}
-
-/// The number of pixels in each piece on the border, and in each other one.
-#[pyfunction]
-pub fn find_pieces<'py>(
-    py: Python<'py>,
-    mask: PyReadonlyArray2<u8>,
-) -> PyResult<(Counts<'py>, Counts<'py>)> {
+pub fn find_backdrop(py: Python<'_>, mask: PyReadonlyArray2<u8>) -> PyResult<Option<u8>> {
     let (pixels, width) = (rows(&mask)?, mask.shape()[1]);
-    let pieces = py.detach(|| read::pieces(pixels, width, signals))?;
-    let sizes = |on_border| {
-        let wanted = pieces.iter().filter(|piece| piece.on_border == on_border);
-        PyArray1::from_iter(py, wanted.map(|piece| piece.pixels))
-    };
-    Ok((sizes(true), sizes(false)))
+    py.detach(|| read::backdrop(pixels, width, signals))
 }
 
 /// The first pixel and the area of each region.

@@ -8,30 +8,14 @@ use std::io::Cursor;
 
 use png::{BitDepth, ColorType, Decoder, Transformations};
 
+use super::backdrop::{backdrop, clear_backdrop};
 use super::{Picture, Traced, Wanted};
-
-/// A value with this share of the border, and most corners, is the backdrop without more ado.
-pub const CLEAR_BORDER: f64 = 0.85;
 
 /// Larger PNGs are left to a decoder that Ctrl-C can stop.
 const MOST_PNG_PIXELS: usize = 1 << 24;
 
 /// The keywords of the text in which a PNG can say that it is to be shown turned.
 const MAY_TURN: [&str; 3] = ["XML:com.adobe.xmp", "Raw profile type exif", "exif"];
-
-/// Which value of a mask of 0 and 1 is clearly the backdrop, if either is.
-pub fn clear_backdrop(mask: &[u8], width: usize) -> Option<u8> {
-    let mut rows = mask.chunks_exact(width);
-    let (top, bottom) = (rows.clone().next()?, rows.clone().next_back()?);
-    let sides = rows.by_ref().flat_map(|row| [&row[0], &row[width - 1]]);
-    let ones = top.iter().chain(bottom).chain(sides).filter(|&&pixel| pixel != 0).count();
-    let border = 2 * (width + mask.len() / width);
-    let corners = [top[0], top[width - 1], bottom[0], bottom[width - 1]];
-    [(0, border - ones), (1, ones)].into_iter().find_map(|(value, count)| {
-        let has_corners = corners.iter().filter(|&&corner| corner == value).count() >= 3;
-        (has_corners && count as f64 / border as f64 >= CLEAR_BORDER).then_some(value)
-    })
-}
 
 /// A picture of at most two colours.
 pub struct Silhouette {
@@ -46,7 +30,7 @@ impl Silhouette {
     pub fn of_pixels(pixels: &[u8], width: usize, channels: usize) -> Option<Self> {
         let mut found = Self::empty(width, pixels.len().checked_div(width * channels)?);
         pixels.chunks_exact(width * channels).try_for_each(|row| found.push(row, channels))?;
-        Some(found)
+        (!found.mask.is_empty()).then_some(found)
     }
 
     /// From a sound PNG file that is one upright picture of up to 8 bits a channel.
@@ -106,7 +90,14 @@ impl Silhouette {
         wanted: Wanted,
         poll: impl Fn() -> Result<(), E>,
     ) -> Result<Option<Traced>, E> {
-        let Some(picture) = self.objects() else { return Ok(None) };
+        // Between other colours than greys, the facade also weighs how far apart they are.
+        let is_grey = |colour: &Vec<u8>| colour.len() < 3 || colour[..3] == [colour[0]; 3];
+        let backdrop = if self.colours.iter().all(is_grey) {
+            backdrop(&self.mask, self.width, &poll)?
+        } else {
+            clear_backdrop(&self.mask, self.width)
+        };
+        let Some(picture) = backdrop.and_then(|value| self.without(value)) else { return Ok(None) };
         let regions = picture.regions(&poll)?;
         // A rectangle may be a sheet within a frame, and the objects may be on the sheet.
         if regions.first().is_none_or(|&first| picture.may_be_rectangle(first)) {
@@ -144,9 +135,8 @@ impl Silhouette {
         (row.iter().map(third).fold(0, |any, is| any | is) == 0).then_some(())
     }
 
-    /// The mask with the backdrop as zero.
-    fn objects(&mut self) -> Option<Picture<'_, u8>> {
-        let backdrop = clear_backdrop(&self.mask, self.width)?;
+    /// The mask with the backdrop as zero, unless transparency says otherwise.
+    fn without(&mut self, backdrop: u8) -> Option<Picture<'_, u8>> {
         let [ground, object] = [backdrop, 1 - backdrop].map(|i| self.colours.get(usize::from(i)));
         let (ground, object) = (ground?, object?);
         let alpha = |colour: &[u8]| match colour {

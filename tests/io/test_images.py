@@ -50,10 +50,6 @@ def test_regions_are_those_of_scipy(mask):
     labels, count = ndimage.label(mask, np.ones((3, 3)))
     filled = [ndimage.binary_fill_holes(labels == i + 1).sum() for i in range(count)]
     assert _core.find_regions(mask.astype(np.uint32))[1].tolist() == filled
-    sizes = np.bincount(labels.ravel())[1:]
-    inland = ~np.isin(np.arange(1, count + 1), np.r_[labels[[0, -1]].flat, labels[:, [0, -1]].flat])
-    pieces = _core.find_pieces(mask.view(np.uint8))
-    assert list(map(sorted, pieces)) == [sorted(sizes[~inland]), sorted(sizes[inland])]
 
 
 def outcome(source, objects):

@@ -10,15 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _core
+from .._core import CLEAR_BORDER, MOST_BORDER, SLIGHT_PIECE, find_backdrop
 from .._errors import ShapeError
 from ._record import Backdrop
 
-# When nothing else decides, this share of the border does, and short of it dark is the backdrop.
-# Lower favours objects that run off the picture; higher, masks cropped to their bounding box.
-MOST_BORDER = 0.62
-# A piece under this share of its colour's area says nothing about which colour is the object.
-SLIGHT_PIECE = 0.02
 # The backdrop's noise reaches this many times its median deviation (5.4 sigma, if normal).
 NOISE_REACH = 8.0
 # How far blur and ringing reach from an edge, in pixels: a JPEG's block of colour, and a little.
@@ -87,35 +82,18 @@ def _separated(pixels: NDArray[Any], backdrop: Backdrop | None) -> Foreground:
     if backdrop is not None:
         return Foreground(_apart_from(pixels, backdrop_colour(backdrop, pixels)))
     if pixels.ndim == 2 and is_two_valued(pixels, low, high):
-        return choose_side(pixels == high)
+        return _choose_side(pixels == high)
     colour, doubt = _border_colour(pixels)
     return Foreground(_apart_from(pixels, colour), doubt)
 
 
-def choose_side(light: NDArray[np.bool_]) -> Foreground:
+def _choose_side(light: NDArray[np.bool_]) -> Foreground:
     """Decide whether the light or the dark pixels of a two-tone picture are the object."""
-    light = np.ascontiguousarray(light)
-    backdrop = _core.clear_backdrop(light.view(np.uint8))
+    backdrop = find_backdrop(np.ascontiguousarray(light).view(np.uint8))
     if backdrop is not None:
         return Foreground(~light if backdrop else light)
-    share = border(light).mean()
-    corners = sum(bool(light[row, column]) for row in (0, -1) for column in (0, -1))
-
-    # An object that fills the picture is still one piece, and cuts the backdrop into several.
-    # Many objects, some of them on the border, differ from that in having islands among them.
-    (light_cut, light_islands), (dark_cut, dark_islands) = _pieces(light), _pieces(~light)
-    votes = (
-        np.sign(corners - 2) * (2 if corners in (0, 4) else 1)
-        + np.sign(share - 0.5)
-        + 4 * (light_cut - dark_cut)
-        + 2 * (dark_islands - light_islands)
-    )
-    if abs(votes) > 2 or (
-        votes and (light_cut != dark_cut or max(share, 1 - share) >= MOST_BORDER)
-    ):
-        return Foreground(~light if votes > 0 else light)
     doubt = 'object and backdrop both run along the border; backdrop="dark" or "light" says which'
-    return Foreground(~light if share >= MOST_BORDER else light, doubt)
+    return Foreground(~light if border(light).mean() >= MOST_BORDER else light, doubt)
 
 
 def border(pixels: NDArray[Any]) -> NDArray[Any]:
@@ -162,14 +140,6 @@ def _rim(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return rim
 
 
-def _pieces(mask: NDArray[np.bool_]) -> tuple[int, int]:
-    """1 or 0 for each of: the mask is several pieces, all on the border; it has an inland piece."""
-    outer, inland = _core.find_pieces(mask.view(np.uint8))
-    slight = SLIGHT_PIECE * (outer.sum() + inland.sum())
-    islands, several = inland.sum() > slight, outer.sum() - outer.max(initial=0) > slight
-    return int(several and not islands), int(islands)
-
-
 def backdrop_colour(backdrop: Backdrop, pixels: NDArray[Any]) -> NDArray[np.float64]:
     """The pixel value that the `backdrop` option stands for."""
     if isinstance(backdrop, str) and backdrop in ("dark", "light"):
@@ -192,7 +162,7 @@ def _border_colour(pixels: NDArray[Any]) -> tuple[NDArray[np.float64], str | Non
     edge = border(pixels)
     colour = _median(edge)
     span = float(pixels.max()) - float(pixels.min())
-    if np.mean(_distance(edge[None], colour) <= FAINT * span) >= _core.CLEAR_BORDER:
+    if np.mean(_distance(edge[None], colour) <= FAINT * span) >= CLEAR_BORDER:
         return colour, None
     # The object takes up much of the border. If one colour has all the corners, start from that.
     corners = pixels[[0, 0, -1, -1], [0, -1, 0, -1]]
@@ -202,7 +172,7 @@ def _border_colour(pixels: NDArray[Any]) -> tuple[NDArray[np.float64], str | Non
     if not unlike.any():
         return colour, None
     other = _median(pixels[unlike])
-    mask, doubt = choose_side(unlike if other.sum() > colour.sum() else ~unlike)
+    mask, doubt = _choose_side(unlike if other.sum() > colour.sum() else ~unlike)
     return _median(pixels[~mask]), doubt
 
 
