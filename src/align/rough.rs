@@ -13,18 +13,38 @@ pub const LEVELS: usize = 16;
 /// What each value of one code adds to the similarity.
 pub type Table = [i8; LEVELS];
 
+/// Up to six codes of a point, two to a byte.
+#[derive(Clone, Copy)]
+pub struct Packed([u8; 3]);
+
+impl Packed {
+    pub fn new(codes: &[u8]) -> Self {
+        let code = |at: usize| codes.get(at).unwrap_or(&0);
+        Self([0, 2, 4].map(|at| code(at) | code(at + 1) << 4))
+    }
+}
+
 /// Targets of equal length, one to a byte lane, with the first `C` codes of each point.
 pub struct Coded<S: Simd, const C: usize>(Vec<[S::u8s; C]>);
 
 impl<S: Simd, const C: usize> Coded<S, C> {
     #[inline(always)]
-    pub fn new<const D: usize>(simd: S, targets: &[&[[u8; D]]]) -> Self {
+    pub fn new(simd: S, targets: &[&[Packed]]) -> Self {
         let mut points = vec![[S::u8s::splat(simd, 0); C]; targets[0].len()];
         for (lane, &target) in (0..S::u8s::LEN).zip(targets) {
-            for (packed, point) in points.iter_mut().zip(target) {
-                for code in 0..C {
-                    packed[code].as_mut_slice()[lane] = point[code];
+            for (point, packed) in points.iter_mut().zip(target) {
+                for pair in 0..C.div_ceil(2) {
+                    point[2 * pair].as_mut_slice()[lane] = packed.0[pair];
                 }
+            }
+        }
+        for point in &mut points {
+            for pair in 0..C / 2 {
+                (point[2 * pair], point[2 * pair + 1]) =
+                    (point[2 * pair] & 15, point[2 * pair] >> 4);
+            }
+            if C % 2 == 1 {
+                point[C - 1] &= 15;
             }
         }
         Self(points)
@@ -88,7 +108,9 @@ mod tests {
         let point = |lane: usize, j: usize| [(j * j + lane) % 16, (j * lane) % 16].map(|c| c as u8);
         let targets: Vec<Vec<_>> =
             (0..S::u8s::LEN).map(|lane| (0..31).map(|j| point(lane, j)).collect()).collect();
-        let coded = Coded::<S, 2>::new(simd, &targets.iter().map(|t| &t[..]).collect::<Vec<_>>());
+        let pack = |target: &Vec<[u8; 2]>| target.iter().map(|point| Packed::new(point)).collect();
+        let packed: Vec<Vec<_>> = targets.iter().map(pack).collect();
+        let coded = Coded::<S, 2>::new(simd, &packed.iter().map(Vec::as_slice).collect::<Vec<_>>());
         for (target, found) in targets.iter().zip(coded.best_scores(simd, rows.iter(), 3, false)) {
             let similarity = |(i, j): (usize, usize)| {
                 (0..2).map(|code| f32::from(rows[i][code][usize::from(target[j][code])])).sum()
@@ -111,7 +133,8 @@ mod tests {
     fn an_alignment_crosses_the_start_of_a_closed_target() {
         let wanting =
             |code: usize| [std::array::from_fn(|level| if level == code { 5 } else { -9 })];
-        let (rows, target) = ([2, 3, 0, 1].map(wanting), [[0], [1], [2], [3]]);
+        let (rows, target) =
+            ([2, 3, 0, 1].map(wanting), [0, 1, 2, 3].map(|code| Packed::new(&[code])));
         for (circular, expected) in [(false, 10), (true, 20)] {
             let found = vectorized!(simd => {
                 Coded::<_, 1>::new(simd, &[&target]).best_scores(simd, rows.iter(), 9, circular).next()

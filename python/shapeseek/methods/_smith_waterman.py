@@ -84,7 +84,7 @@ class SmithWaterman(Method):
 
     @property
     def _description_bytes(self) -> int:
-        return 37 * self.points + 600
+        return 35 * self.points + 600
 
     def _build(self) -> _core.Engine:
         return _core.smith_waterman_engine(self)

@@ -259,7 +259,7 @@ impl Method for SmithWaterman {
     }
 
     fn margins(&self) -> Vec<f32> {
-        screen::MARGINS.to_vec()
+        self.rough_margins().to_vec()
     }
 
     fn align(&self, query: &Query, target: &Description) -> Alignment {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use fearless_simd::prelude::*;
 
 use super::{Description, Query, SmithWaterman, best_of_views};
-use crate::align::rough::{Coded, Table};
+use crate::align::rough::{Coded, Packed, Table};
 use crate::describe::codes::{self, CODES, HEADING};
 use crate::describe::local::Feature;
 use crate::vectorized;
@@ -16,7 +16,7 @@ const POINTS: [usize; 2] = [64, 192];
 
 /// The error of a pass grows with the root of the score. Targets go on to the next if their root is
 /// this near the last hit's: more is slower, and misses a hit more rarely.
-pub const MARGINS: [f32; 2] = [0.135, 0.06];
+const MARGINS: [f32; 2] = [0.135, 0.07];
 
 /// This many more targets than hits go on, however far behind they are.
 pub const FEWEST_SPARE: usize = 6;
@@ -29,11 +29,12 @@ const UNITS: f32 = 64.0;
 const MEAN_RUN: f32 = 0.5;
 
 /// A target, for each pass.
-pub struct Codes([Vec<[u8; CODES]>; 2]);
+pub struct Codes([Vec<Packed>; 2]);
 
 impl Codes {
     pub fn new(features: &[Feature], closed: bool) -> Self {
-        Self(POINTS.map(|most| codes::codes(features, closed, most)))
+        let packed = |point: &[u8; CODES]| Packed::new(point);
+        Self(POINTS.map(|most| codes::codes(features, closed, most).iter().map(packed).collect()))
     }
 }
 
@@ -42,6 +43,11 @@ impl Codes {
 pub struct Tables([[OnceLock<Vec<[Table; CODES]>>; 2]; 2]);
 
 impl SmithWaterman {
+    /// With few points, the second pass would see no more than the first.
+    pub(super) fn rough_margins(&self) -> &[f32] {
+        &MARGINS[..1 + usize::from(self.points > POINTS[0])]
+    }
+
     /// The root of each score, roughly.
     pub(super) fn roots(
         &self,
