@@ -88,6 +88,7 @@ impl Costs {
     /// lanes; `late` says which. Swapping the sequences and `late` gives exactly the same path.
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, query: &[Backward], target: &[Forward], late: bool) {
+        debug_assert!(query.len().is_multiple_of(2) && query.len() == target.len());
         self.late = usize::from(late);
         let (lanes, parts) = (S::i8s::LEN, POINTS / S::i8s::LEN);
         for first in (0..POINTS).step_by(SUMS / parts) {
@@ -218,10 +219,11 @@ mod tests {
     #[test]
     fn a_rotated_copy_costs_nothing_and_is_paired_point_for_point() {
         for offset in 0..POINTS {
-            let target = Forward::new(from_fn(|point| wave((point + offset) % POINTS)));
+            let query = [(); 2].map(|()| Backward::new(from_fn(wave)));
+            let target = [Forward::new(from_fn(|point| wave((point + offset) % POINTS))); 2];
             let mut costs = Costs::default();
             let (total, path) = vectorized!(simd => {
-                costs.fill(simd, &[Backward::new(from_fn(wave))], &[target], offset % 3 == 0);
+                costs.fill(simd, &query, &target, offset % 3 == 0);
                 (costs.cheapest(simd), costs.path(simd))
             });
             assert_eq!(total, 0);

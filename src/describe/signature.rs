@@ -73,9 +73,9 @@ impl Signer {
             }
         };
         let [plain, body] = contexts.map(|context| context.into_raw_vec_and_offset().0);
-        let waves = [self.waves(plain, GAINS[0]), self.waves(body, GAINS[1])];
-        for ring in 0..BINS.rings {
-            let [plain, body] = self.bands.energies([&waves[0][ring], &waves[1][ring]]);
+        let (plain, body) = (self.waves(plain, GAINS[0]), self.waves(body, GAINS[1]));
+        for (ring, (plain, body)) in plain.iter().zip(&body).enumerate() {
+            let [plain, body] = self.bands.energies([plain, body]);
             keep(ring * WAVES, WAVES, &plain);
             keep(WAVES_IN_ALL + ring * WAVES, WAVES, &body);
         }
