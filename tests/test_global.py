@@ -40,9 +40,10 @@ def test_a_few_starts_come_close_to_all():
     assert (every - few).mean() < 0.002
 
 
-def test_the_score_is_symmetric():
+@pytest.mark.parametrize("method", POINTWISE)
+def test_the_score_is_symmetric(method):
     shapes = ss.datasets.catalogue(8)
-    scores = ss.pairwise(shapes, shapes, "dp-idsc")
+    scores = ss.pairwise(shapes, shapes, method)
     np.testing.assert_array_equal(scores, scores.T)
 
 

@@ -52,10 +52,18 @@ def test_a_noisy_circle_is_more_like_a_circle_than_an_ellipse_is(method):
     assert score(circle, noisy, method) > max(0.6, score(circle, ellipse, method))
 
 
-def test_the_score_is_symmetric():
-    shapes = ss.datasets.catalogue(8)
-    scores = ss.pairwise(shapes, shapes, "spectral-sc")
-    np.testing.assert_array_equal(scores, scores.T)
+@pytest.mark.parametrize(("descriptor", "least"), [("sc", 0.93), ("idsc", 0.8)])
+def test_a_noisy_copy_scores_high_at_many_points(descriptor, least):
+    hand = ss.datasets.hand(0)
+    assert score(hand, ss.datasets.add_noise(hand), Spectral(descriptor, points=1000)) > least
+
+
+def test_an_evened_assignment_follows_the_reference_and_matches_no_point_twice():
+    a, b, method = blob(3), blob(3) + 0.2 * blob(53), Spectral(points=230, neighbours=2)
+    found = ss.match(a, b, method, mirror=False)
+    expected = ss.reference.match(a, b, method, mirror=False).score
+    assert found.score == pytest.approx(expected, abs=0.01)
+    assert all(len(np.unique(found.pairs[:, k], axis=0)) == len(found.pairs) for k in (0, 1))
 
 
 @pytest.mark.parametrize("assignment", ["ordered", "greedy", "hungarian"])

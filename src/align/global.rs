@@ -9,7 +9,8 @@
 //! ```
 //!
 //! The rows start at 0 and the columns anywhere. Neighbouring starts read neighbouring gains, so
-//! one vector holds the same cell for sixteen starts, and one load fetches their gains.
+//! one vector holds the same cell for sixteen starts, and one load fetches their gains. A caller
+//! may keep the alignment to a band round the diagonal.
 
 use std::ops::{Add, Range};
 
@@ -141,9 +142,8 @@ impl Gains {
             let mut left = [corner; STRIP];
             let wrap = (self.points - start).clamp(from, end);
             let (before, after) = above[from..end].split_at_mut(wrap - from);
-            let columns = [start + from, start + wrap]
-                .map(|at| at - if at < self.points { 0 } else { self.points });
-            for (first, part) in [(columns[0], before), (columns[1], after)] {
+            for (first, part) in [(start + from, before), (start + wrap, after)] {
+                let first = if first < self.points { first } else { first - self.points };
                 let length = part.len() + WINDOW - 1;
                 let row = |r: usize| strip[r * self.stride + first..][..length].windows(WINDOW);
                 let columns = row(0).zip(row(1)).zip(row(2).zip(row(3)));

@@ -25,11 +25,15 @@ pub struct Global {
 }
 
 impl Global {
+    fn is_exact(&self) -> bool {
+        self.starts == self.sampling.points
+    }
+
     fn best(&self, pair: &Pair<()>, (sketches, full): &mut (Sketches, Aligner)) -> Started {
         let n = self.sampling.points;
         let (sketched, lead) = sketches.align(pair);
         full.fill(pair.features(), pair.freedom);
-        let hopeful = |sketch: &Started| self.starts == n || sketch.score >= lead - HOPELESS;
+        let hopeful = |sketch: &Started| self.is_exact() || sketch.score >= lead - HOPELESS;
         let refined = sketched.into_iter().filter(hopeful).map(|sketch| {
             let middle = self.sampling.nearest(sketch.start, self.sampling.sketch_points());
             full.best(sketch.flip, middle + n - self.starts / 2, self.starts)
@@ -54,10 +58,7 @@ impl Pairing for Global {
     fn extra(&self, _: Vec<Point>, _: Option<InnerPaths>) {}
 
     fn workspace(&self) -> Self::Workspace {
-        (
-            self.sketches(),
-            Aligner::new(self.sampling.points, self.gap, self.starts == self.sampling.points),
-        )
+        (self.sketches(), Aligner::new(self.sampling.points, self.gap, self.is_exact()))
     }
 
     fn sketches(&self) -> Sketches {

@@ -9,6 +9,7 @@ use std::borrow::Cow;
 use ndarray::{Array1, Array2};
 
 use super::pointwise::{Matched, Pair, Pairing, Sampling, Sketches, Tables, backward};
+use crate::align::global::Gains;
 use crate::geometry::{Flip, InnerPaths, Point, distances_from};
 use crate::spectral::affinity::Affinity;
 use crate::spectral::agreement::agreement;
@@ -24,6 +25,9 @@ const LEVELS: u16 = 2048;
 /// half as many products again, and moves scores by a thousandth on average.
 const TOLERANCE: f64 = 0.08;
 
+/// The same with inner distances, whose retrieval does lose a little by the looser one.
+const INNER_TOLERANCE: f64 = 0.03;
+
 /// Bounds the time of a pair.
 const MOST_STEPS: usize = 8;
 
@@ -33,13 +37,10 @@ const MARGINAL_STEPS: usize = 4;
 /// Points whose entry in x would be above this count as equal.
 const EQUAL: f32 = 0.99;
 
-/// Beyond this many points, noise moves a point's nearest descriptors further than there are
-/// `neighbours`, so an ordered assignment swerves and leaves points out.
-const STEADY_POINTS: usize = 128;
-
-/// Such an assignment is also tried as this many even runs. Fewer mend more of its swerves, and
-/// follow a true stretching less closely.
-const EVEN_RUNS: usize = 32;
+/// Descriptors tell about this many places on an outline apart. Between those, noise decides which
+/// is nearest, so an ordered assignment of many more points swerves and leaves some out. It is
+/// therefore tried evened out too. Fewer mend more, and also flatter shapes that differ.
+const PLACES: usize = 112;
 
 /// A later assignment must win by this much, so that rounding does not flip a symmetric shape.
 const CLEAR_WIN: f32 = 1e-5;
@@ -113,7 +114,8 @@ impl Spectral {
         let even = Array1::ones(candidates.pairs.len());
         match self.solver {
             Solver::Eigenvector => {
-                Lanczos::new(even, TOLERANCE).run(MOST_STEPS, |x| affinity.times(x)).product()
+                let tolerance = if self.inner { INNER_TOLERANCE } else { TOLERANCE };
+                Lanczos::new(even, tolerance).run(MOST_STEPS, |x| affinity.times(x)).product()
             }
             Solver::Marginalization => (0..MARGINAL_STEPS)
                 .fold(affinity.times(even.view()), |joint, _| {
@@ -122,15 +124,41 @@ impl Spectral {
         }
     }
 
-    fn assigned(&self, affinity: &Affinity, candidates: &Candidates) -> Vec<[usize; 2]> {
-        let Candidates { pairs, .. } = candidates;
+    /// The assignment that the solver leads to.
+    fn solved(
+        &self,
+        gains: &Gains,
+        geometry: Geometry,
+        affinity: &mut Affinity,
+    ) -> Vec<[usize; 2]> {
+        let candidates = Candidates::nearest(gains, self.neighbours);
+        let pairs = &candidates.pairs;
         if pairs.is_empty() {
             return Vec::new();
         }
-        let weights = self.weights(affinity, candidates).to_vec();
-        let chosen = Weighted { pairs, weights: &weights, shape: [candidates.points(); 2] }
-            .assign(self.rule);
-        chosen.into_iter().map(|candidate| pairs[candidate]).collect()
+        affinity.fill(&candidates, geometry);
+        let (weights, _) = self.weights(affinity, &candidates).into_raw_vec_and_offset();
+        let weighted = Weighted { pairs, weights: &weights, shape: [gains.points(); 2] };
+        weighted.assign(self.rule).into_iter().map(|candidate| pairs[candidate]).collect()
+    }
+
+    /// The assignments that are worth scoring, the `solved` one among them.
+    fn tried(
+        &self,
+        gains: &Gains,
+        solved: Vec<[usize; 2]>,
+    ) -> impl Iterator<Item = Vec<[usize; 2]>> {
+        let n = gains.points();
+        // On a circle or a gear many points look the same, and the nearest few are arbitrary.
+        // Pairing equal points in order, from the starts that the shapes fix, covers those.
+        let equal: Vec<_> =
+            (0..n).map(|i| [i, i]).filter(|&pair| entry(gains, pair) > EQUAL).collect();
+        let even = (n >= 2 * PLACES && self.rule == Rule::Ordered).then(|| {
+            let mut pairs = evened(&solved, n / PLACES, n);
+            pairs.retain(|&pair| entry(gains, pair) > 0.0);
+            pairs
+        });
+        [(2 * equal.len() > n).then_some(equal), Some(solved), even].into_iter().flatten()
     }
 
     fn best(&self, pair: &Pair<Layout>, work: &mut Workspace) -> Found {
@@ -141,6 +169,7 @@ impl Spectral {
             Layout { points, .. } => Cow::Owned(self.distances(points, None)),
         });
         let limit = ((self.max_drift * n as f64).round() as usize).max(1);
+        let copy = (n * (n - 1)) as f32;
 
         let mut best = Found { flip: Flip::default(), pairs: vec![], shares: vec![], score: -1.0 };
         for flip in pair.flips() {
@@ -149,28 +178,11 @@ impl Spectral {
             let geometry =
                 Geometry { distances: [&distances[0], &distances[1]], order: &order, limit };
             let gains = &*work.tables.of(flip);
-            let candidates = Candidates::nearest(gains, self.neighbours);
-            work.affinity.fill(&candidates, geometry);
-            let solved = self.assigned(&work.affinity, &candidates);
-            let weight =
-                |&[i, j]: &[usize; 2]| f32::from(gains.row(i)[j]) / f32::from(gains.perfect);
-            // On a circle or a gear many points look the same, and the nearest few are arbitrary.
-            // Pairing equal points in order, from the starts that the shapes fix, covers those.
-            let in_order: Vec<_> =
-                (0..n).map(|i| [i, i]).filter(|pair| weight(pair) > EQUAL).collect();
-            let in_order = Some(in_order).filter(|pairs| 2 * pairs.len() > n);
-            let even = (n > STEADY_POINTS && self.rule == Rule::Ordered).then(|| {
-                let mut pairs = evened(&solved, n / EVEN_RUNS, n);
-                pairs.retain(|pair| weight(pair) > 0.0);
-                pairs
-            });
-            for pairs in [in_order, Some(solved), even].into_iter().flatten() {
-                let mut shares =
-                    agreement(&pairs, &pairs.iter().map(weight).collect::<Vec<_>>(), geometry);
-                let copy = (n * (n - 1)) as f32;
-                let score = (shares.iter().map(|&share| f64::from(share)).sum::<f64>() as f32
-                    / copy)
-                    .min(1.0);
+            for pairs in self.tried(gains, self.solved(gains, geometry, &mut work.affinity)) {
+                let entries: Vec<_> = pairs.iter().map(|&pair| entry(gains, pair)).collect();
+                let mut shares = agreement(&pairs, &entries, geometry);
+                let total: f64 = shares.iter().map(|&share| f64::from(share)).sum();
+                let score = (total as f32 / copy).min(1.0);
                 if score > best.score + CLEAR_WIN {
                     shares.iter_mut().for_each(|share| *share /= copy);
                     best = Found { flip, pairs, shares, score };
@@ -179,6 +191,11 @@ impl Spectral {
         }
         best
     }
+}
+
+/// A chosen pair's entry in x.
+fn entry(gains: &Gains, [row, column]: [usize; 2]) -> f32 {
+    f32::from(gains.row(row)[column]) / f32::from(gains.perfect)
 }
 
 /// Each candidate's share of the `joint` probability of all that have its row or its column.

@@ -10,11 +10,13 @@
 //! The solver only has to rank candidates, so its A is in bytes: 32 candidates a vector, with the
 //! exponential as a table of 16 steps. The score of the chosen ones is worked out apart, in floats.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x32, i32x16, u8x16, u8x32, u16x32};
 use ndarray::{Array1, ArrayView1};
 
-use super::candidates::{Candidates, offset};
+use super::candidates::{Candidates, offset, wrapped};
 use super::distances::{Geometry, STEPS, STEPS_A_WIDTH};
 use super::eigen::dot;
 use crate::lanes::{Aligned, transposed, zipped};
@@ -35,10 +37,34 @@ const MOST_POINTS: usize = (u16::MAX as usize + 1) / LANES;
 /// A vector of bytes for each point, found by its first byte. Every 16-bit place is in bounds.
 type Table = Aligned<[u8; (MOST_POINTS + 1) * LANES]>;
 
+/// Those that one vector of candidates may agree with. The ranges may run into a second lap.
+struct Band {
+    offsets: Range<usize>,
+    candidates: Range<usize>,
+    /// The offsets that every one of the vector may agree with.
+    shared: Range<usize>,
+}
+
+impl Band {
+    fn new(vector: &[[usize; 2]], all: &Candidates, limit: usize) -> Self {
+        let (Candidates { pairs, firsts }, n) = (all, all.points());
+        let [first, last] = [vector[0], vector[vector.len() - 1]].map(|pair| offset(pair, n));
+        let lowest = (first + n + 1 - limit) % n;
+        let end = lowest + (last - first + 2 * limit - 1).min(n);
+        let beyond = if end <= n { firsts[end] } else { pairs.len() + firsts[end - n] };
+        let shared = lowest + last - first..lowest + 2 * limit - 1;
+        Self { offsets: lowest..end, candidates: firsts[lowest]..beyond, shared }
+    }
+
+    fn cells(&self) -> usize {
+        self.candidates.len().div_ceil(2)
+    }
+}
+
 /// The band of A. Its memory is kept from one pair of shapes to the next.
 pub struct Affinity {
-    /// For each vector of candidates: the first candidate of its band, and its number of `cells`.
-    bands: Vec<(usize, usize)>,
+    bell: [u8; STEPS],
+    bands: Vec<Band>,
     /// Two candidates of a band against one vector: two lanes of the first, then of the second.
     cells: Vec<Aligned<[i16; LANES]>>,
     /// For one vector: the steps from each row's point, and from each column's, and whether each
@@ -49,19 +75,27 @@ pub struct Affinity {
 impl Default for Affinity {
     fn default() -> Self {
         let tables = vec![Aligned([0; _]); 3].try_into().ok().expect("there are three");
-        Self { bands: vec![], cells: vec![], tables }
+        Self { bell: bell(), bands: vec![], cells: vec![], tables }
     }
 }
 
 impl Affinity {
     pub fn fill(&mut self, candidates: &Candidates, geometry: Geometry) {
+        let band = |vector| Band::new(vector, candidates, geometry.limit);
+        self.bands = candidates.pairs.chunks(LANES).map(band).collect();
+        let cells = self.bands.iter().map(Band::cells).sum();
+        if self.cells.len() < cells {
+            // Freed first, since growing would hold both for a moment.
+            self.cells = Vec::new();
+            self.cells.resize(cells, Aligned::default());
+        }
         vectorized!(simd => self.fill_with(simd, candidates, geometry));
     }
 
     #[inline(always)]
     fn fill_with<S: Simd>(&mut self, simd: S, candidates: &Candidates, geometry: Geometry) {
-        let (Candidates { pairs, firsts }, n) = (candidates, candidates.points());
-        let bell = u8x32::block_splat(u8x16::load_array(simd, bell()));
+        let (pairs, n) = (&candidates.pairs, candidates.points());
+        let bell = u8x32::block_splat(u8x16::load_array(simd, self.bell));
         let short = |&[row, column]: &[usize; 2]| {
             [geometry.order[row], column, offset([row, column], n)].map(|at| at as u16)
         };
@@ -70,9 +104,8 @@ impl Affinity {
         let mut laps = points.repeat(2);
         laps.as_flattened_mut().iter_mut().for_each(|place| *place *= LANES as u16);
 
-        let (height, mut filled) = (n.next_multiple_of(TILE), 0);
-        self.bands.clear();
-        for vector in points.chunks(LANES) {
+        let (height, mut unfilled) = (n.next_multiple_of(TILE), &mut self.cells[..]);
+        for (vector, band) in points.chunks(LANES).zip(&self.bands) {
             let [rows, columns, serial] =
                 self.tables.each_mut().map(|table| &mut table.0.as_chunks_mut().0[..height]);
             let mut fields = [[0; LANES]; 3];
@@ -82,31 +115,26 @@ impl Affinity {
             }
             gather(simd, &geometry.distances[0].steps, &fields[0], 0, rows);
             gather(simd, &geometry.distances[1].steps, &fields[1], u8::MAX, columns);
-
-            let (first, last) = (usize::from(fields[2][0]), usize::from(fields[2][LANES - 1]));
-            let lowest = (first + n + 1 - geometry.limit) % n;
-            let end = lowest + (last - first + 2 * geometry.limit - 1).min(n);
             let offsets = u16x32::load_array(simd, fields[2]);
-            for other in (lowest..end).map(|other| if other < n { other } else { other - n }) {
-                serial[other] = near(offsets, other as u16, n as u16, geometry.limit as u16);
+            for other in band.offsets.clone() {
+                let at = wrapped(other, n);
+                serial[at] = if band.shared.contains(&other) {
+                    [u8::MAX; LANES]
+                } else {
+                    near(offsets, at as u16, n as u16, geometry.limit as u16)
+                };
             }
-            let end = if end <= n { firsts[end] } else { pairs.len() + firsts[end - n] };
-            let (twos, odd) = laps[firsts[lowest]..end].as_chunks::<2>();
 
-            let count = twos.len() + odd.len();
-            self.bands.push((firsts[lowest], count));
-            if self.cells.len() < filled + count {
-                self.cells.resize(filled + count, Aligned::default());
-            }
-            let cells = &mut self.cells[filled..][..count];
+            let (twos, odd) = laps[band.candidates.clone()].as_chunks::<2>();
+            let cells;
+            (cells, unfilled) = unfilled.split_at_mut(band.cells());
             let tables = &*self.tables;
             for (slot, [first, second]) in cells.iter_mut().zip(twos) {
                 *slot = cell(line(bell, tables, first), line(bell, tables, second));
             }
             if let [last] = odd {
-                cells[count - 1] = cell(line(bell, tables, last), u8x32::splat(simd, 0));
+                cells[twos.len()] = cell(line(bell, tables, last), u8x32::splat(simd, 0));
             }
-            filled += count;
         }
     }
 
@@ -129,7 +157,8 @@ impl Affinity {
 
         let (mut product, mut cells) = (vec![0.0; self.bands.len() * LANES], &self.cells[..]);
         let unit = 1.0 / (f64::from(FULL) * scale);
-        for (&(first, count), product) in self.bands.iter().zip(product.chunks_exact_mut(LANES)) {
+        for (band, product) in self.bands.iter().zip(product.chunks_exact_mut(LANES)) {
+            let (first, count) = (band.candidates.start, band.cells());
             // Two lanes are multiplied as one number, and the upper alone, which is then taken
             // out again. That is cheaper than parting them.
             let [mut both, mut upper] = [i32x16::splat(simd, 0); 2];

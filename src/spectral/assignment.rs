@@ -8,6 +8,9 @@ use super::candidates::offset;
 use super::maxima::Maxima;
 use crate::vectorized;
 
+/// A run that pairs fewer than one in this many of the points in its way skips a true difference.
+const SPARSEST_RUN: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rule {
     /// The heaviest candidate that is still free, again and again (Leordeanu and Hebert, 2005).
@@ -18,7 +21,8 @@ pub enum Rule {
     Ordered,
 }
 
-/// Candidates as (row, column) `pairs` within a table of some `shape`, with finite weights.
+/// Candidates as (row, column) `pairs` within a table of some `shape`, with finite weights of
+/// which the largest is not tiny.
 #[derive(Clone, Copy)]
 pub struct Weighted<'a> {
     pub pairs: &'a [[usize; 2]],
@@ -147,18 +151,16 @@ impl Weighted<'_> {
         // A chain is its total, in whole numbers, above the bits of its last candidate.
         let shift = usize::BITS - self.pairs.len().leading_zeros();
         let last = |chain: i64| (chain & ((1 << shift) - 1)) as usize;
-        let unit = (1_i64 << 60 >> shift) as f64 / rows as f64;
+        let unit = (1_i64 << 60 >> shift) as f64 / rows as f64 / self.weights[anchor];
         let start = 1 << 60 | anchor as i64;
         let (mut chains, mut before) = (Maxima::new(columns, start), vec![start; self.pairs.len()]);
-        let weights: Vec<f64> =
-            self.weights.iter().map(|w| w / self.weights[anchor] * unit).collect();
         vectorized!(simd => for row in (top + 1..rows).chain(0..top) {
             let candidates = &sorted[firsts[row]..firsts[row + 1]];
             for &candidate in candidates {
                 before[candidate] = chains.before(places[candidate]);
             }
             for &candidate in candidates.iter().filter(|&&candidate| places[candidate] > 0) {
-                let total = (before[candidate] >> shift) + weights[candidate] as i64 + 1;
+                let total = (before[candidate] >> shift) + (self.weights[candidate] * unit) as i64 + 1;
                 chains.raise(simd, places[candidate], total << shift | candidate as i64);
             }
         });
@@ -175,7 +177,7 @@ pub fn evened(chain: &[[usize; 2]], run: usize, points: usize) -> Vec<[usize; 2]
         let from = run[0];
         let ways = [0, 1].map(|side| offset([from[side], to[side]], points));
         let steps = ways[0].min(ways[1]);
-        if steps == 0 || ways[0].max(ways[1]) > 2 * run.len() {
+        if steps == 0 || ways[0].max(ways[1]) > SPARSEST_RUN * run.len() {
             pairs.extend(run);
         } else {
             let along = |step, side: usize| (from[side] + step * ways[side] / steps) % points;

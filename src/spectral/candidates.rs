@@ -20,7 +20,13 @@ pub struct Candidates {
 /// How far a pair's column is ahead of its row, round outlines of `points` points.
 #[inline(always)]
 pub fn offset([row, column]: [usize; 2], points: usize) -> usize {
-    column + std::hint::select_unpredictable(column < row, points, 0) - row
+    wrapped(column + points - row, points)
+}
+
+/// A place in the first two laps, in the first. It takes no branch, which could not be predicted.
+#[inline(always)]
+pub fn wrapped(place: usize, points: usize) -> usize {
+    place.min(place.wrapping_sub(points))
 }
 
 impl Candidates {
@@ -30,13 +36,14 @@ impl Candidates {
         let points = gains.points();
         let mut marks = Marks { points, bits: vec![0; points * points.div_ceil(64)] };
         vectorized!(simd => marks.add_nearest(simd, gains, k));
-        let (mut pairs, mut firsts) = (Vec::with_capacity(10 * points), vec![0]);
+        let (mut pairs, mut firsts) =
+            (Vec::with_capacity(2 * k * points), Vec::with_capacity(points + 1));
+        firsts.push(0);
         for (offset, rows) in marks.bits.chunks_exact(points.div_ceil(64)).enumerate() {
             for (word, mut bits) in rows.iter().copied().enumerate() {
                 while bits != 0 {
                     let row = word * 64 + bits.trailing_zeros() as usize;
-                    let column = row + offset;
-                    pairs.push([row, if column < points { column } else { column - points }]);
+                    pairs.push([row, wrapped(row + offset, points)]);
                     bits &= bits - 1;
                 }
             }

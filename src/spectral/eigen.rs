@@ -8,7 +8,7 @@ use ndarray::{Array1, ArrayView1};
 
 use crate::vectorized;
 
-/// Rounding skews the basis only as the residual nears it (Paige, 1976), so a search that ends at
+/// Rounding skews the basis only as the residual nears it, so a search that ends at
 /// this residual or sooner need not remove it.
 const COARSE: f64 = 0.01;
 

@@ -1,5 +1,6 @@
 """Shape contexts and inner distances."""
 
+from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -9,6 +10,11 @@ from .. import _core
 from .._arguments import choice, of_kind
 from ..io import Source, read_one
 from ..methods import Global, Spectral
+
+CONTEXTS = ("sc", "idsc", "mds")
+
+# Checking a method's parameters takes a twentieth as long as describing a shape.
+_named = cache(Global)
 
 
 class ShapeContexts(NamedTuple):
@@ -58,8 +64,11 @@ def shape_contexts(
     (100, 5, 12)
     """
     outline = read_one(shape)
-    chosen = method if isinstance(method, Global | Spectral) else Global(method)
-    choice("descriptor", chosen.descriptor, ("sc", "idsc", "mds"))
+    if isinstance(method, Global | Spectral):
+        chosen = method
+    else:
+        chosen = _named(choice("method", method, CONTEXTS))
+    choice("descriptor", chosen.descriptor, CONTEXTS)
     chosen._check([outline])
     points, histograms = _core.point_descriptors(chosen, outline)
     return ShapeContexts(points, histograms.reshape(-1, chosen.rings, chosen.angles))

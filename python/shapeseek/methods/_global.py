@@ -21,7 +21,7 @@ class Global(Pointwise):
         form; ``"mds"``, the shape context of the bending-invariant form; or ``"das"``, the
         distance across the shape.
     points
-        Points on each outline. Time grows with their square.
+        Points on each outline, up to 2,048. Time grows with their square.
     smoothing
         The Gaussian that smooths an outline, as a share of its length.
     rings, angles
@@ -32,7 +32,8 @@ class Global(Pointwise):
         The cost of skipping a point on either outline. A pair of points costs from 0 to 1.
     starts
         How many starting points are tried, round the best for a coarse sketch of the two shapes.
-        With as many as `points` the alignment is the exact optimum, in cubic time.
+        With as many as `points` the alignment is the exact optimum, in cubic time. With fewer,
+        neither outline may run ahead of the other by much over a quarter of its length.
     """
 
     descriptor: Literal["sc", "idsc", "mds", "das"] = "idsc"

@@ -119,11 +119,11 @@ def solved(
 
 
 def evened(chain: NDArray[np.intp], n: int) -> NDArray[np.intp]:
-    """Each 32nd of an ordered assignment, spread evenly unless it leaves most points out."""
-    runs = np.split(chain, range(n // 32, len(chain), n // 32))
+    """Each 112th of an ordered assignment, spread evenly unless it leaves most points out."""
+    runs = np.split(chain, range(n // 112, len(chain), n // 112))
     for k, run in enumerate(runs):
         ways = (runs[(k + 1) % len(runs)][0] - run[0]) % n
-        if 0 < ways.max() <= 2 * len(run):
+        if 0 < ways.max() <= 3 * len(run):
             runs[k] = (run[0] + np.arange(ways.min())[:, None] * ways // ways.min()) % n
     return np.concatenate(runs)
 
@@ -146,7 +146,7 @@ def score(
     cost, distances = costs(*shapes, method, rotation), [warped(points) for points in shapes]
     entries = (1 - cost / method.threshold).clip(0)
     tried = [solved(candidates(cost, method), distances, method)]
-    if n > 128 and method.assignment == "ordered" and len(tried[0]):
+    if n >= 224 and method.assignment == "ordered" and len(tried[0]):
         tried.append(evened(tried[0], n))
     equal = np.argwhere(np.diag(entries.diagonal() > 0.99))
     if 2 * len(equal) > n:

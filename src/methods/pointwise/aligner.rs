@@ -10,7 +10,7 @@ const NARROW_POINTS: usize = 256;
 
 /// The share of an outline by which one side of an alignment may run ahead of the other. More
 /// allows larger parts to be skipped, and takes longer.
-const MOST_DRIFT: f64 = 0.2;
+const MOST_DRIFT: f64 = 0.25;
 
 #[derive(Clone, Copy)]
 pub struct Started {
