@@ -34,11 +34,9 @@ impl Engine {
     }
 
     fn join(&self, parts: Vec<PyRef<'_, Described>>) -> PyResult<Described> {
-        let mut joined = Collection { method: self.0.clone(), entries: Vec::new() };
-        for part in &parts {
-            same_method(&joined, &part.0)?;
-            joined.entries.extend_from_slice(&part.0.entries);
-        }
+        let entries = parts.iter().flat_map(|part| part.0.entries()).cloned().collect();
+        let joined = Collection::new(self.0.clone(), entries);
+        parts.iter().try_for_each(|part| same_method(&joined, &part.0))?;
         Ok(Described(joined))
     }
 
@@ -81,14 +79,18 @@ fn same_method(a: &Collection, b: &Collection) -> PyResult<()> {
 #[pymethods]
 impl Described {
     fn __len__(&self) -> usize {
-        self.0.entries.len()
+        self.0.entries().len()
     }
 
     fn take(&self, rows: PyArrayLike1<'_, isize, AllowTypeChange>) -> PyResult<Self> {
-        let entry = |&row: &isize| self.0.entries.get(row as usize).cloned();
+        let entry = |&row: &isize| self.0.entries().get(row as usize).cloned();
         let entries: Option<_> = rows.as_array().iter().map(entry).collect();
         let entries = entries.ok_or_else(|| PyIndexError::new_err("no such row"))?;
-        Ok(Self(Collection { method: self.0.method.clone(), entries }))
+        Ok(Self(Collection::new(self.0.method.clone(), entries)))
+    }
+
+    fn run(&self, start: usize, stop: usize) -> PyResult<Self> {
+        self.0.run(start..stop).map(Self).ok_or_else(|| PyIndexError::new_err("no such rows"))
     }
 
     /// The score of each pair of rows.

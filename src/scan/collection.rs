@@ -1,5 +1,6 @@
 //! Shapes described by one method, and a query held against them.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::{Cancelled, Runner};
@@ -33,10 +34,28 @@ pub struct Entry {
 #[derive(Clone)]
 pub struct Collection {
     pub method: Arc<dyn AnyMethod>,
-    pub entries: Vec<Arc<Entry>>,
+    all: Arc<[Arc<Entry>]>,
+    rows: Range<usize>,
 }
 
 impl Collection {
+    pub fn new(method: Arc<dyn AnyMethod>, entries: Vec<Arc<Entry>>) -> Self {
+        Self { method, rows: 0..entries.len(), all: entries.into() }
+    }
+
+    pub fn entries(&self) -> &[Arc<Entry>] {
+        &self.all[self.rows.clone()]
+    }
+
+    /// A run of the entries, at no cost. It keeps all of them in memory.
+    pub fn run(&self, rows: Range<usize>) -> Option<Self> {
+        self.entries().get(rows.clone())?;
+        Some(Self {
+            rows: self.rows.start + rows.start..self.rows.start + rows.end,
+            ..self.clone()
+        })
+    }
+
     pub fn describe(
         method: Arc<dyn AnyMethod>,
         shapes: &[Given],
@@ -46,7 +65,7 @@ impl Collection {
             let description = method.describe(&shape.outline());
             Arc::new(Entry { y_down: shape.y_down, description })
         })?;
-        Ok(Self { method, entries })
+        Ok(Self::new(method, entries))
     }
 }
 

@@ -20,14 +20,14 @@ pub fn matrix(
 ) -> Result<(), Cancelled> {
     let method = &*queries.method;
     let half = targets.is_none() && method.is_symmetric();
-    let targets = &targets.unwrap_or(queries).entries;
+    let targets = targets.unwrap_or(queries).entries();
     let (width, batch) = (targets.len(), method.batch(pass));
     if scores.is_empty() {
         return Ok(());
     }
     // With few queries, smaller tasks keep every thread busy.
     let task = batch * (scores.len() / batch / 64).clamp(1, BATCHES_A_TASK);
-    let rows = scores.chunks_mut(width).zip(&queries.entries).enumerate();
+    let rows = scores.chunks_mut(width).zip(queries.entries()).enumerate();
     let tasks: Vec<_> = rows
         .flat_map(|(i, (row, query))| {
             let first = if half { i } else { 0 };

@@ -16,8 +16,8 @@ pub fn pairs(
 ) -> Result<Vec<f32>, Cancelled> {
     runner.map(pairs, |&[query, target]| {
         let mut score = 0.0;
-        let probe = Probe::new(&*shapes.method, &shapes.entries[query], freedom);
-        probe.run(Pass::Score, &shapes.entries[target..=target], slice::from_mut(&mut score));
+        let probe = Probe::new(&*shapes.method, &shapes.entries()[query], freedom);
+        probe.run(Pass::Score, &shapes.entries()[target..=target], slice::from_mut(&mut score));
         score
     })
 }

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._background import SAMPLE
 from .._comparison import Comparison
 from .._core import Described
 from .._shape import Shape
@@ -42,6 +43,13 @@ class _Shelf(NamedTuple):
         held = at < len(self.tags)
         held[held] = self.tags[at[held]] == tags[held]
         return at, np.flatnonzero(~held)
+
+    def taken(self, at: Rows | slice) -> Described:
+        places = self.places[at]
+        # A run keeps the whole shelf in memory, so a background, which results hold, is a copy.
+        if len(places) > SAMPLE and (places[1:] == places[:-1] + 1).all():
+            return self.described.run(int(places[0]), int(places[-1]) + 1)
+        return self.described.take(places)
 
     def extended(self, method: Method, tags: Numbers, described: Described) -> _Shelf:
         at = self.tags.searchsorted(tags)
@@ -93,7 +101,7 @@ class Descriptions:
                 self._keep(method, shelf)
             elif evict:
                 self._keep(method, shelf.newest(min(room, max(len(tags), room * 3 // 4))))
-        return shelf.described.take(shelf.places[at])
+        return shelf.taken(at)
 
     def _keep(self, method: Method, shelf: _Shelf) -> None:
         """Shelve, and drop the methods that were used longest ago until all fit."""

@@ -36,7 +36,7 @@ SCORES_A_PASS = 1 << 25
 QUERIES_A_BATCH = 1024
 
 # Rows that are scored between two selections of the best: here, and spread over an executor.
-ROWS_A_RUN = 1 << 12
+ROWS_A_RUN = 1 << 14
 ROWS_A_SHARED_RUN = 1 << 17
 
 # Queries in one task of an executor, which scans a derived table for each.
@@ -78,7 +78,9 @@ def similar_together(plan: Plan) -> Rows:
 
 
 def _run_length(plan: Plan, work: Work) -> int:
-    return max(min(ROWS_A_SHARED_RUN if work.executor else ROWS_A_RUN, len(plan.rows)), 1)
+    # Descriptions that the cache has no room for are held beside it, a run at a time.
+    here = min(ROWS_A_RUN, max(capacity(plan.comparison.method) // 8, 256))
+    return max(min(ROWS_A_SHARED_RUN if work.executor else here, len(plan.rows)), 1)
 
 
 def _queries_a_pass(plan: Plan, work: Work) -> int:
