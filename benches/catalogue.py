@@ -1,4 +1,4 @@
-"""A large index on disk: building, opening, speed and recall.
+"""An index too large for `speed.py` to build in its time: building, speed and recall.
 
     python benches/catalogue.py FOLDER [SECTION ...] [--size N] [--queries N] [--step N]
 
@@ -17,8 +17,9 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from _data import OUTLINE_SETS, labelled
-from _timing import even_points, in_turn, pyefd
+from _data import OUTLINE_SETS, even_points, labelled
+from _speed.peers import pyefd
+from _speed.timing import Job, in_turn
 
 import shapeseek as ss
 
@@ -62,8 +63,8 @@ class Catalogue:
                 yield shape
 
         # Processor time, since a build is too long to have the machine to itself.
-        call, units = pyefd(bases, 500)
-        peer = min(seconds_of(call) for _ in range(3)) / units
+        job = pyefd(bases)
+        peer = min(seconds_of(job.call) for _ in range(10)) / job.units
         seconds = seconds_of(lambda: self.index.add(copies(), threads=1)) - making
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         peak *= 1 if sys.platform == "darwin" else 1024
@@ -107,10 +108,9 @@ def build(catalogue: Catalogue, queries: int) -> None:
 
 
 def opening(catalogue: Catalogue, queries: int) -> None:
-    small = Catalogue(catalogue.path.parent, 1000, 1000)
-    jobs = {c.path.name: (lambda c=c: len(ss.Index.open(c.path)), 1) for c in (small, catalogue)}
-    for name, seconds in in_turn(jobs, rounds=50).items():
-        print(f"  {name}: {seconds * 1e3:.2f} ms")
+    size = len(catalogue.index)
+    job = Job(lambda: len(ss.Index.open(catalogue.path)), lambda found: found == size)
+    print(f"  {in_turn([job], rounds=50)[0].seconds * 1e3:.2f} ms")
 
 
 def speed(catalogue: Catalogue, queries: int) -> None:
@@ -123,16 +123,26 @@ def speed(catalogue: Catalogue, queries: int) -> None:
     contours = [c for p in stored for c in p.astype(np.float32).reshape(-1, POINTS, 1, 2)]
     first, *rest = posed(catalogue.drawn(queries + 1))
     index, probe = ss.Index.open(catalogue.path), first.points.astype(np.float32)[:, None]
+
+    def searches(asked: list[ss.Shape]) -> Job:
+        return Job(
+            lambda: [index.search(query, method="whole", threads=1)[0] for query in asked],
+            lambda best: np.mean([hit.id == hit.query_id for hit in best]) > 0.9,
+            len(asked),
+        )
+
+    def loop() -> list[float]:
+        return [cv2.matchShapes(probe, c, cv2.CONTOURS_MATCH_I1, 0) for c in contours]
+
+    peer = Job(loop, lambda distances: np.isfinite(distances).all(), name="OpenCV")
     jobs = {
-        "first": (lambda: index.search(first, method="whole", threads=1), 1),
-        "new": (lambda: [index.search(q, method="whole", threads=1) for q in rest], len(rest)),
-        "peer": (
-            lambda: [cv2.matchShapes(probe, c, cv2.CONTOURS_MATCH_I1, 0) for c in contours],
-            1,
-        ),
-        "again": (lambda: [index.search(q, method="whole", threads=1) for q in rest], len(rest)),
+        "first": searches([first]),
+        "new": searches(rest),
+        "peer": peer,
+        "again": searches(rest),
     }
-    seconds = in_turn(jobs, rounds=1)
+    timings = in_turn(list(jobs.values()), rounds=1)
+    seconds = {name: timing.seconds for name, timing in zip(jobs, timings, strict=True)}
     print(f"  cv2.matchShapes loop: {seconds['peer'] * 1e3:,.0f} ms")
     labels = {"first": "first after opening", "new": "a new query", "again": "a repeated query"}
     for name, label in labels.items():

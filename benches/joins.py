@@ -1,9 +1,8 @@
-"""Joins: the true pairs found, how well the p-values are calibrated, and the time and memory."""
+"""Joins: the true pairs found, how well the p-values are calibrated, and the memory."""
 
 import csv
 import resource
 import sys
-import time
 from collections.abc import Iterator
 
 import numpy as np
@@ -84,12 +83,10 @@ def peak_megabytes() -> float:
 def main() -> None:
     print(f"Percent of true pairs among either piece's best {K}, and of those with e < 0.05;")
     print("strangers with e < 0.05 for each piece; median pose error in degrees; one thread")
-    print(f"{'':20} pieces  pairs  found  e<0.05  strangers  degrees  seconds  peak MB so far")
+    print(f"{'':20} pieces  pairs  found  e<0.05  strangers  degrees  peak MB so far")
     small = []
     for name, pieces, mates in collections():
-        start = time.perf_counter()
         found = ss.joins(pieces, K, threads=1)
-        seconds = time.perf_counter() - start
         true = {two for two, share in mates.items() if share >= LEAST_SEAM}
         hits = [match for match in found if pair(match) in true]
         sure = {pair(match) for match in hits if match.e_value < 0.05}
@@ -98,7 +95,7 @@ def main() -> None:
         print(
             f"{name:20} {len(pieces):6} {len(true):6} {len(set(map(pair, hits))) / len(true):6.1%}"
             f" {len(sure) / len(true):7.1%} {false / len(pieces):10.3f} {np.median(posed):8.2f}"
-            f" {seconds:8.2f} {peak_megabytes():8.0f}"
+            f" {peak_megabytes():8.0f}"
         )
         if name in TEARS or name in REAL:
             small.append((name, pieces[:200], mates))

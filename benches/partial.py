@@ -1,4 +1,4 @@
-"""Partial matching: fragments, hidden outlines, look-alikes, pose, calibration and speed.
+"""Partial matching: fragments, hidden outlines, look-alikes, pose and calibration.
 
     python benches/partial.py [SECTION ...] [--queries N] [--no-peers]
 
@@ -11,8 +11,7 @@ from functools import cache
 
 import numpy as np
 from _calibration import calibration
-from _data import OUTLINE_SETS, folder, labelled
-from _timing import efd, in_turn, opencv_shape_context
+from _data import OUTLINE_SETS, efd, folder, labelled
 
 import shapeseek as ss
 from shapeseek import datasets
@@ -149,23 +148,7 @@ def calibrated(options: argparse.Namespace) -> None:
             )
 
 
-def speed(_: argparse.Namespace) -> None:
-    shapes, label, index = catalogue("mpeg7")
-    jobs = {"OpenCV": opencv_shape_context(shapes)}
-    for kind, damage in ("30% arcs", arc(0.3)), ("40% hidden", occluded(0.4)):
-        queries = posed(shapes[:8], damage)
-        found = zip(queries, by_partial("mpeg7", queries), strict=True)
-        right = sum(label[ids[0]] == label[query.id] for query, ids in found)
-        assert right >= 7, "wrong answers are not worth timing"
-        jobs[kind] = lambda queries=queries: by_partial("mpeg7", queries), len(queries) * len(index)
-    seconds = in_turn(jobs, rounds=3)
-    peer = seconds.pop("OpenCV")
-    print(f"OpenCV shape context: {1e3 * peer:.1f} ms a pair")
-    for kind, each in seconds.items():
-        print(f"search of mpeg7, {kind}: {1e6 * each:.1f} us a target, {peer / each:.0f} times")
-
-
-SECTIONS = {run.__name__: run for run in (fragments, hidden, lookalikes, pose, calibrated, speed)}
+SECTIONS = {run.__name__: run for run in (fragments, hidden, lookalikes, pose, calibrated)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -2,7 +2,7 @@
 
     python benches/published.py [SECTION ...] [--matrices FOLDER]
 
-The sections are mpeg7, kimia99, outlines, jointed, cost, speed, search and memory. The first takes
+The sections are mpeg7, kimia99, outlines, jointed, search and memory. The first takes
 about ten minutes of one core; with --matrices, its matrices are kept for the next run to read.
 """
 
@@ -18,7 +18,6 @@ from pathlib import Path
 
 import numpy as np
 from _data import OUTLINE_SETS, labelled
-from _timing import even_points, in_turn, opencv_shape_context, pyefd
 
 import shapeseek as ss
 from shapeseek.methods import Global, SmithWaterman, Spectral
@@ -122,72 +121,20 @@ def jointed() -> None:
     )
 
 
-def all_pairs(queries, targets, method, **options):
-    """A job of `in_turn`: the public call on one thread, describing included."""
-    call = partial(ss.pairwise, queries, targets, method, threads=1, **options)
-    return call, len(queries) * len(targets)
-
-
-def cost() -> None:
-    """Chen, Feris and Turk, section 4.1: one local alignment against one for each start."""
-    shapes, counts = ss.datasets.catalogue(64), [50, 100, 170, 340]
-    times = []
-    for n in counts:
-        methods = {
-            "local": SmithWaterman(points=n, turning=False, rays=1),
-            "every": Global("das", points=n, starts=n),
-            "default": Global("das", points=n),
-        }
-        queries = shapes[: 3400 // n]
-        jobs = {
-            name: all_pairs(queries, shapes, one, mirror=False) for name, one in methods.items()
-        }
-        times.append(np.array([*in_turn(jobs, 3).values()]) * 1e6)
-    rows = [
-        [n, *(f"{one:.1f}" for one in row), f"{row[1] / row[0]:.1f}"]
-        for n, row in zip(counts, times, strict=True)
-    ]
-    powers = np.polyfit(np.log(counts), np.log(times), 1)[0]
-    heads = ["Points", "Smith-Waterman", "Every start", "16 starts", "Every start / Smith-Waterman"]
-    rows.append(["Growth", *(f"n^{power:.1f}" for power in powers), "published: 10 to 20"])
-    table("Microseconds a pair on the distance across, without the mirror", heads, rows)
-
-
-def speed() -> None:
-    shapes = [ss.Shape(even_points(shape)) for shape in labelled("mpeg7")[0][:200]]
-    jobs = {"OpenCV shape context": opencv_shape_context(shapes, 8)}
-    for name in "spectral-sc", "spectral-idsc":
-        jobs[name] = all_pairs(shapes[:30], shapes[30:70], name)
-    for name in "dp-sc", "dp-idsc", "dp-das":
-        jobs[name] = all_pairs(shapes[:100], shapes[100:], name)
-    describing = {"pyefd": pyefd(shapes)} | {
-        name: (lambda name=name: [ss.descriptors.shape_contexts(s, name) for s in shapes[:50]], 50)
-        for name in ("sc", "idsc", "mds")
-    }
-    for title, group in ("A pair, mirror included", jobs), ("Describing a shape", describing):
-        times = in_turn(group, 3)
-        peer = next(iter(times.values()))
-        rows = ([name, f"{1e6 * one:,.1f}", f"{peer / one:,.1f}"] for name, one in times.items())
-        table(f"{title}, at 100 points on one thread", ["", "Microseconds", "Times as fast"], rows)
-
-
 def search(queries: int = 20) -> None:
     shapes = labelled("mpeg7")[0]
     index = ss.Index(shapes)
 
-    def row(name: str) -> list[str]:
-        index.search(shapes[-1], method=name)  # describes the index
-        found, seconds = [], []
-        for exhaustive in False, True:
-            start = time.perf_counter()
-            run = partial(index.search, method=name, exhaustive=exhaustive, threads=1)
-            found.append([{one.id for one in run(query)} for query in shapes[:queries]])
-            seconds.append((time.perf_counter() - start) / queries)
-        kept = np.mean([len(quick & full) / len(full) for quick, full in zip(*found, strict=True)])
-        return [name, *(f"{1e3 * one:.0f}" for one in seconds), f"{kept:.1%}"]
+    def top(name: str, exhaustive: bool) -> list[set[str]]:
+        found = index.search_many(shapes[:queries], method=name, exhaustive=exhaustive)
+        return [{one.id for one in hits} for hits in found]
 
-    heads = ["Method", "ms a search", "ms if exhaustive", "Top 10 kept"]
-    table("Searching MPEG-7 on one thread", heads, map(row, ["spectral-sc", "dp-idsc", "dp-das"]))
+    def row(name: str) -> list[str]:
+        both = zip(top(name, False), top(name, True), strict=True)
+        return [name, f"{np.mean([len(quick & full) / len(full) for quick, full in both]):.1%}"]
+
+    rows = map(row, ["spectral-sc", "dp-idsc", "dp-das"])
+    table("Searching MPEG-7", ["Method", "Share of the exhaustive top 10 kept"], rows)
 
 
 def peak(descriptor: str) -> list[str]:
@@ -213,7 +160,7 @@ def main() -> None:
     parser.add_argument("sections", nargs="*")
     parser.add_argument("--matrices", type=Path)
     arguments = parser.parse_args()
-    others = kimia99, outlines, jointed, cost, speed, search, memory
+    others = kimia99, outlines, jointed, search, memory
     sections = {"mpeg7": partial(mpeg7, arguments.matrices)} | {one.__name__: one for one in others}
     if not set(arguments.sections) <= set(sections):
         parser.error(f"the sections are {', '.join(sections)}")

@@ -1,7 +1,4 @@
-"""How fast MPEG-7 is read, what the limits cost, and how soon Ctrl-C is heard at those sizes.
-
-python benches/reading.py [speed] [limits]
-"""
+"""What the largest inputs cost to read, and how soon Ctrl-C is heard at those sizes."""
 
 import resource
 import signal
@@ -9,43 +6,14 @@ import subprocess
 import sys
 import tempfile
 import time
-import warnings
-from functools import partial
 from pathlib import Path
 
 import numpy as np
-from _data import folder
-from _speed.peers import tracing
-from _timing import in_turn
 from PIL import Image
 
 import shapeseek as ss
 
 MEMORY_CAP, SECONDS_CAP = 4 << 30, 120
-
-
-def speed() -> None:
-    """MPEG-7 against Pillow with OpenCV's findContours."""
-    warnings.simplefilter("ignore", ss.ShapeWarning)
-    images = folder("mpeg7") / "shapes"
-    files = sorted(images.iterdir())
-    ours, theirs, peer = {}, {}, tracing(files).call
-    jobs = {
-        "Pillow and OpenCV": lambda: theirs.update(zip(files, peer(), strict=True)),
-        "shapeseek, 1 thread": lambda: ours.update((s.id, s) for s in ss.read(images, threads=1)),
-        "shapeseek, 2 threads": lambda: ss.read(images, threads=2),
-    }
-    times = in_turn({name: (job, len(files)) for name, job in jobs.items()}, rounds=3)
-    for name, seconds in times.items():
-        ratio = times["Pillow and OpenCV"] / seconds
-        print(f"{name:22} {1e3 * seconds:.3f} ms an image, {ratio:.2f} times as fast as the peer")
-    # The two differ where the peer traces an inverted image's frame, or keeps a spur.
-    gaps = [
-        np.ptp(ours[f.name].points, axis=0) - 1 - np.ptp(xy, axis=0) for f, xy in theirs.items()
-    ]
-    same = np.count_nonzero(np.abs(gaps).max(axis=1) <= 3)
-    print(f"{same} of {len(files)} outlines have the peer's extent within 3 pixels")
-    assert same > 0.98 * len(files)
 
 
 def limits() -> None:
@@ -84,6 +52,7 @@ def read_under_cap(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"speed": speed, "limits": limits}
-    for word in sys.argv[1:] or parts:
-        parts.get(word, partial(read_under_cap, Path(word)))()
+    if sys.argv[1:]:
+        read_under_cap(Path(sys.argv[1]))
+    else:
+        limits()

@@ -1,6 +1,6 @@
-"""Accuracy, calibration, speed and memory of Chen, Feris and Turk's method.
+"""Accuracy, calibration and memory of Chen, Feris and Turk's method.
 
-python benches/smith_waterman.py [accuracy] [variants] [calibration] [occlusion] [speed] [memory]
+python benches/smith_waterman.py [accuracy] [variants] [calibration] [occlusion] [memory]
 """
 
 import ctypes
@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 import _calibration
-import _timing
 import numpy as np
 from _data import labelled
 
@@ -67,29 +66,6 @@ def occlusion() -> None:
         print(f"{share:6.0%}{np.median(p):10.1e}{p.max():11.1e}{np.mean(p < 0.01):12.0%}")
 
 
-def speed() -> None:
-    shapes, method = labelled("mpeg7")[0], SmithWaterman(points=170)
-    index = ss.Index(shapes)
-
-    def search(queries: list[ss.Shape], **options: object) -> list[set[str]]:
-        found = (index.search(query, 10, method, mirror=False, **options) for query in queries)
-        return [{one.id for one in hits} for hits in found]
-
-    both = zip(search(shapes[:100]), search(shapes[:100], exhaustive=True), strict=True)
-    kept = np.array([len(screened & full) for screened, full in both])
-    print(f"\nThe search keeps {kept.mean() / 10:.1%} of the exhaustive top 10,", end=" ")
-    print(f"and all of it for {np.mean(kept == 10):.0%} of queries")
-
-    def job(**options: object) -> _timing.Job:
-        return lambda: search(shapes[:5], **options), 5 * len(shapes)
-
-    jobs = {"pyopal, a pair": _timing.pyopal()}
-    for threads in (1, 2):
-        jobs[f"search, {threads} thread(s)"] = job(threads=threads)
-        jobs[f"exhaustive search, {threads} thread(s)"] = job(threads=threads, exhaustive=True)
-    _timing.report(_timing.in_turn(jobs))
-
-
 def memory() -> None:
     """How far a search raises the resident memory of a process that holds the index (Linux)."""
 
@@ -109,6 +85,6 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    for section in [accuracy, variants, calibration, occlusion, speed, memory]:
+    for section in [accuracy, variants, calibration, occlusion, memory]:
         if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
             section()

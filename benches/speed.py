@@ -24,6 +24,7 @@ SECTIONS = {
         growth.methods,
         growth.index,
         growth.reranking,
+        growth.starts,
         growth.kernels,
         growth.formats,
         growth.points,

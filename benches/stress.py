@@ -31,7 +31,7 @@ from itertools import count, product
 from pathlib import Path
 
 import numpy as np
-from _timing import even_points
+from _data import even_points
 
 import shapeseek as ss
 

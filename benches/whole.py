@@ -1,13 +1,11 @@
-"""Accuracy, calibration and speed of `whole` and of the signature.
+"""Accuracy and calibration of `whole` and of the signature.
 
-python benches/whole.py [accuracy] [views] [rivals] [search] [calibration] [speed]
+python benches/whole.py [accuracy] [views] [rivals] [search] [calibration]
 """
 
 import sys
-from itertools import pairwise
 
 import _calibration
-import _timing
 import numpy as np
 from _data import OUTLINE_SETS, labelled
 
@@ -77,44 +75,8 @@ def calibration() -> None:
     _calibration.report("whole", queries=280)
 
 
-def speed() -> None:
-    shapes = labelled("mpeg7")[0]
-    points = [_timing.even_points(shape) for shape in shapes[:200]]
-    index = ss.Index(shapes)
-    index.search(shapes[0])
-
-    def matches() -> list[tuple[float, float]]:
-        found = (ss.match(a, b, threads=1) for a, b in pairwise(points[:21]))
-        return [(one.angle, one.p_value) for one in found]
-
-    seconds = _timing.in_turn(
-        {
-            "OpenCV shape context, a pair": _timing.opencv_shape_context(shapes),
-            "pairwise, 200 x 400, describing included": (
-                lambda: ss.pairwise(shapes[:200], shapes[200:600], threads=1),
-                200 * 400,
-            ),
-            "pairwise, 400 with each other, describing included": (
-                lambda: ss.pairwise(shapes[:400], threads=1),
-                400**2,
-            ),
-            "search of 1,400, a target": (
-                lambda: index.search(shapes[1], exhaustive=True, threads=1),
-                1400,
-            ),
-            "match of two point arrays, with pose and p-value": (matches, 20),
-        },
-        rounds=3,
-    )
-    _timing.report(seconds)
-    embedding = lambda: ss.embed(points, threads=1), len(points)
-    _timing.report(
-        _timing.in_turn({"pyefd, a shape": _timing.pyefd(shapes), "embed, a shape": embedding})
-    )
-
-
 if __name__ == "__main__":
-    sections = [accuracy, views, rivals, search, calibration, speed]
+    sections = [accuracy, views, rivals, search, calibration]
     for section in sections:
         if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
             section()

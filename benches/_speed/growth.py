@@ -227,6 +227,27 @@ def index(bench: Bench) -> None:
     )
 
 
+def starts(bench: Bench) -> None:
+    """Chen, Feris and Turk, section 4.1: one local alignment against one from each start."""
+
+    def matrix(points: int, method: ss.methods.Method) -> Job:
+        shapes = silhouettes(64)
+        return jobs.pairwise(shapes[: 3400 // points], shapes, method, mirror=False)
+
+    def cells(points: int) -> list[str]:
+        local = ss.methods.SmithWaterman(points=points, turning=False, rays=1)
+        every = ss.methods.Global("das", points=points, starts=points)
+        both = in_turn([matrix(points, local), matrix(points, every)], 1 if bench.quick else 3)
+        ours, theirs = (timing.seconds for timing in both)
+        return [duration(ours), duration(theirs), figure(theirs / ours)]
+
+    bench.table(
+        "A pair, by the distance across and without the mirror. The paper has 10 to 20 times.",
+        ["Points", "Smith-Waterman", "Global alignment from every start", "Times as fast"],
+        {str(n): partial(cells, n) for n in (50, 100, 170, 340)[: 2 if bench.quick else None]},
+    )
+
+
 def kernels(bench: Bench) -> None:
     on = partial(_on, inputs.symmetric)
     rows = {

@@ -79,7 +79,7 @@ def pairwise(
     halved = columns is None and np.array_equal(corner, corner.T)
 
     def check(scores: np.ndarray) -> bool:
-        alone = ss.pairwise(rows[:1], others[-1:], method)[0, 0]
+        alone = ss.pairwise(rows[:1], others[-1:], method, mirror=options.get("mirror", True))[0, 0]
         exact = "rerank" in options or abs(scores[0, -1] - alone) < 1e-5
         return exact and _separates(scores, rows, others)
 
