@@ -225,5 +225,18 @@ def test_an_archive_larger_than_memory_is_not_unpacked(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("a.roi", b"Iout")
         archive.infolist()[0].file_size = 2**55
-    with pytest.raises(ss.ShapeError, match="larger than memory"):
+    with pytest.raises(ss.ShapeError, match=r"unpacking it needs .* memory is"):
         ss.read(tmp_path / "a.zip")
+
+
+def test_json_other_than_points_is_what_python_reads(tmp_path):
+    fields = {
+        "points": [[1, 2], [3, 4]],
+        "extra": {"segmentation": [1, 2.0], "big": 10**30, "far": float("-inf"), "no": None},
+        "text": 'a "\u00e9\U0001f600"\n',
+        "flag": True,
+    }
+    path = put(tmp_path / "a.json", json.dumps([{"segmentation": [list(F.flat)], **fields}]))
+    [shape] = ss.read(path)
+    assert repr(shape.meta) == repr(fields)
+    assert np.array_equal(shape.points, F)

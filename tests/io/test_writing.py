@@ -65,6 +65,12 @@ def test_cells_are_safe_in_a_spreadsheet_and_geojson_is_strict(tmp_path):
     assert ring[0] == ring[-1]
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.geojson"])
+def test_an_id_from_a_file_name_that_is_not_unicode_reads_back(tmp_path, name):
+    ss.io.write([ss.Shape(F, id="caf\udce9")], tmp_path / name)
+    assert ss.read(tmp_path / name)[0].id == r"caf\udce9"
+
+
 def test_no_file_is_lost(tmp_path):
     text = "x,y\n" + lines(F)
     source, other = put(tmp_path / "in.csv", text), put(tmp_path / "other.csv", text)

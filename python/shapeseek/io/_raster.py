@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from .. import _core
 from .._errors import ShapeError
 from ._foreground import backdrop_colour, border, foreground, is_grey
-from ._limits import MAX_PIXELS, check_pixels
 from ._record import COMPARABLE, Aside, Options, Part
 from ._stroke import centre_line
+
+MAX_PIXELS = 250_000_000
 
 # A piece is a speck if it is this small, in pixels, and under this share of the largest object.
 SPECK_PIXELS = 9
@@ -19,6 +20,14 @@ SPECK_SHARE = 0.01
 
 # Outlines, each after the first pixel of its region, and how many regions were left out.
 Traced: TypeAlias = tuple[list[tuple[int, NDArray[np.float64]]], int]
+
+
+def check_pixels(width: int, height: int) -> None:
+    """Refuse an image over the limit, before any of it is unpacked."""
+    if width * height > MAX_PIXELS:
+        raise ShapeError(
+            f"{width:,} x {height:,} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels"
+        )
 
 
 def picture_parts(pixels: NDArray[Any], options: Options) -> list[Part | Aside]:

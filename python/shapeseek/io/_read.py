@@ -8,12 +8,13 @@ from typing import Any, Literal, Protocol, TypeAlias, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._arguments import choice
 from .._errors import ShapeError
 from .._progress import Progress
 from .._shape import Shape
 from . import _ids, _memory
 from ._collect import collect
-from ._record import Backdrop, Objects, Options, check_choice
+from ._record import Backdrop, Objects, Options
 from ._shapes import Shapes
 
 
@@ -79,7 +80,7 @@ def read(
     numbered
         Whether shapes that have no id get "0", "1", and so on. If not, their id stays `None`.
     threads
-        How many files to read at once. The default is one for each core.
+        How many images to read at once. The default is one for each core.
     progress
         `True` for a bar on standard error, or a function of (done, total).
 
@@ -107,7 +108,7 @@ def read(
     options = Options(
         objects, closed, axes, backdrop, image_size, lonlat, columns, id_column, decimal
     )
-    check_choice("errors", errors, ("raise", "skip"))
+    choice("errors", errors, ("raise", "skip"))
     if _memory.is_stream(source):
         source = list(source)
     if isinstance(source, list | tuple) and set(map(type, source)) <= {Shape}:

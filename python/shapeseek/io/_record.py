@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from numpy.typing import ArrayLike
 
+from .._arguments import choice, flag
 from .._errors import ShapeError
 
 Objects: TypeAlias = Literal["largest", "all", "labels"]
@@ -42,19 +43,15 @@ class Options:
     decimal: Literal[".", ","] | None = None
 
     def __post_init__(self) -> None:
-        check_choice("objects", self.objects, ("largest", "all", "labels"))
-        check_choice("closed", self.closed, (None, True, False))
-        check_choice("axes", self.axes, ("xy", "yx"))
-        check_choice("decimal", self.decimal, (None, ".", ","))
+        choice("objects", self.objects, ("largest", "all", "labels"))
+        choice("axes", self.axes, ("xy", "yx"))
+        if self.closed is not None:
+            flag("closed", self.closed)
+        if self.decimal not in (None, ".", ","):
+            raise ShapeError(f'decimal must be "." or ",", not {self.decimal!r}')
         for name, pair in (("image_size", self.image_size), ("columns", self.columns)):
             if pair is not None and (not isinstance(pair, tuple | list) or len(pair) != 2):
                 raise ShapeError(f"{name} must be a pair, not {pair!r}")
-
-
-def check_choice(name: str, value: object, choices: Sequence[object]) -> None:
-    """Refuse an option that is none of `choices`."""
-    if value not in choices:
-        raise ShapeError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
 
 
 class Part(NamedTuple):

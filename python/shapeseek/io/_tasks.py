@@ -119,6 +119,7 @@ def _read_images(tasks: Sequence[Task], options: Options, threads: int) -> Itera
     try:
         for harvests in pool.map(job, batches):
             yield from harvests
+        pool.shutdown()
     finally:  # after Ctrl-C or damage, nobody waits for the images that are under way
         stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import ShapeError
-from .._limits import check_pixels
-from .._raster import mask_parts
+from .._raster import check_pixels, mask_parts
 from .._record import Aside, NoOutlines, Options, Part, Record
 from .._rings import as_numbers
 from ._json import LIST, member

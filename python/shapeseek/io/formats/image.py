@@ -14,8 +14,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from ..._errors import ShapeError
 from .._foreground import is_two_valued
-from .._limits import check_pixels
-from .._raster import picture_parts
+from .._raster import check_pixels, picture_parts
 from .._record import Options, Record
 
 # Whatever a file's name, no other decoder sees it: some of Pillow's start other programs.

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._arguments import fits_in_memory
 from ..._errors import ShapeError
 from ..._extras import require
 from .._files import is_hidden
-from .._limits import check_unpacked
 from .._record import NoOutlines, Options, Part, Record, failing
 from .._rings import as_points, rounded, steps, without_holes
 
@@ -30,7 +30,8 @@ def records(content: Path, path: Path, options: Options) -> Iterator[Record]:
         rois = {member for member in members if _is_roi(member.filename)}
         if not rois:
             raise NoOutlines("it is an archive with no ImageJ ROIs")
-        check_unpacked(sum(member.file_size for member in rois))
+        size = sum(member.file_size for member in rois)
+        fits_in_memory("unpacking it", size, "unpack it to a folder and read a part at a time")
         for member in members:
             if member in rois:
                 yield _record(partial(archive.read, member), member.filename)

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..._errors import ShapeError
-from .._limits import check_pixels
-from .._raster import mask_parts
+from .._raster import check_pixels, mask_parts
 from .._record import Aside, NoOutlines, Options, Part, Record
 from .._rings import as_points, rectangle, rounded
 from ._json import member
