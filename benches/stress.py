@@ -36,6 +36,7 @@ from _data import even_points
 import shapeseek as ss
 
 METHODS = ("whole", "partial", "smith-waterman", "dp-idsc", "spectral-sc")
+MOST_POINTS = {"partial": 512, "smith-waterman": 4096, "dp-idsc": 2048, "spectral-sc": 2048}
 RERANKERS = ("meta", "transduction", "diffusion")
 
 
@@ -308,8 +309,8 @@ class LongCalls:
             lambda: partial(lined_up, "auto", [*map(longest, few[:2])]),
         )
         for name in METHODS:
-            if hasattr(method := ss.methods.resolve(name, any_open=False), "points"):
-                fine = replace(method, points=512 if name == "partial" else 4096)
+            if name in MOST_POINTS:
+                fine = replace(ss.methods.resolve(name, any_open=False), points=MOST_POINTS[name])
                 yield f"match {name}, most points", lambda fine=fine: partial(lined_up, fine)
             yield f"pairwise {name}", lambda name=name: on(ss.pairwise, few, method=name)
         yield "pairwise to a file", lambda: on(ss.pairwise, disk, out=new, overwrite=True)

@@ -124,17 +124,7 @@ def joins(
         comparison = replace(comparison, method=_with_measured_gap(method, comparison, drawn))
     everything = Portion.of(View.of(drawn))
     described = everything.described(comparison)
-
-    tiling = Tiling(comparison, everything, everything, work)
-    size = method._engine.shortlist(k, len(drawn))
-    # Screening pays only if it spares most of the full scores.
-    if exhaustive or 2 * (size + SAMPLE) >= len(drawn):
-        matrix = tiling.matrix()
-        np.fill_diagonal(matrix, 0)
-        scores = [Scored(everything.rows, row) for row in matrix]
-    else:
-        others = np.hstack([_shortlists(replace(tiling, screen=True), size), samples(len(drawn))])
-        scores = _scored(comparison, described, others, progress)
+    scores = _scores(Tiling(comparison, everything, everything, work), described, k, exhaustive)
 
     matches: list[list[Match]] = [[] for _ in shapes]
     for row, chance in enumerate(_chances(comparison, drawn, described, scores)):
@@ -168,6 +158,18 @@ def _with_measured_gap(method: Join, comparison: Comparison, shapes: Sequence[Sh
     return method
 
 
+def _scores(tiling: Tiling, described: Described, k: int, exhaustive: bool) -> list[Scored]:
+    count = len(described)
+    size = tiling.comparison.method._engine.shortlist(k, count)
+    # Screening pays only if it spares most of the full scores.
+    if exhaustive or 2 * (size + SAMPLE) >= count:
+        matrix, rows = tiling.matrix(), np.arange(count)
+        np.fill_diagonal(matrix, 0)
+        return [Scored(rows, scores) for scores in matrix]
+    others = np.hstack([_shortlists(replace(tiling, screen=True), size), samples(count)])
+    return _against(others, tiling.comparison, described, tiling.work.progress)
+
+
 def _shortlists(tiling: Tiling, size: int) -> Rows:
     """For each piece, the `size` others that score best in the tiles."""
     every = np.arange(len(tiling.rows))
@@ -180,8 +182,8 @@ def _shortlists(tiling: Tiling, size: int) -> Rows:
     return mates
 
 
-def _scored(
-    comparison: Comparison, described: Described, others: Rows, progress: Progress
+def _against(
+    others: Rows, comparison: Comparison, described: Described, progress: Progress
 ) -> list[Scored]:
     """Score each piece against its row of `others`. A pair has one score, which serves both."""
     count, threads = len(others), thread_count(comparison.threads)
