@@ -29,11 +29,13 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import count, product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from _data import even_points
 
 import shapeseek as ss
+from shapeseek.index import _arrays
 
 METHODS = ("whole", "partial", "smith-waterman", "dp-idsc", "spectral-sc")
 MOST_POINTS = {"partial": 512, "smith-waterman": 4096, "dp-idsc": 2048, "spectral-sc": 2048}
@@ -407,6 +409,9 @@ def memory(folder: Path, given: argparse.Namespace) -> Iterator[str]:
     shapes = [specimen(number, site=number % 2) for number in range(50)]
     indexes, total = [ss.Index(shapes), ss.Index.create(folder, shapes)], int(100_000 * given.size)
     peaks, rng = [], np.random.default_rng(given.seed)
+    # Each method describes the shapes once, and the decoys once a filter leaves too few of those.
+    for index, method, where in product(indexes, METHODS, [None, {"site": 0}]):
+        index.search(shapes[0], method=method, where=where)[0].to_dict()
     for number in range(1, total + 1):
         shape, index = random.choice(shapes), random.choice(indexes)
         options = {
@@ -503,15 +508,12 @@ def damage_fields(folder: Path) -> str:
 
 def fuzz(folder: Path, given: argparse.Namespace) -> Iterator[str]:
     shapes = [specimen(number, when=(number, b"\xff")) for number in range(35)]
-    # Files of over a megabyte are checked only as they are used.
-    shapes[3] = ss.Shape(even_points(shapes[3], 70_000), id="long")
     known = {shape.id: shape for shape in [*shapes, specimen(99)]}
     scores = dict(zip(known, ss.pairwise(shapes[0], list(known.values()))[0].tolist(), strict=True))
-    for name, first in [("small", shapes[4:28]), ("large", shapes[:28])]:
-        sound = ss.Index.create(folder / name, first)
-        sound.add(shapes[28:34])
-        sound.add(shapes[34])
-        sound.remove(["s5", "s9", "s30"])
+    sound = ss.Index.create(folder / "sound", shapes[:28])
+    sound.add(shapes[28:34])
+    sound.add(shapes[34])
+    sound.remove(["s5", "s9", "s30"])
 
     def use(index: ss.Index, expected: list[str] | None) -> None:
         """An altered manifest may rightly list other shapes, but it must be true to them."""
@@ -527,14 +529,15 @@ def fuzz(folder: Path, given: argparse.Namespace) -> Iterator[str]:
     tracemalloc.start()
     for number in range(int(4000 * given.size)):
         random.seed(f"{given.seed} {number}")
-        sound = ss.Index.open(folder / ("small" if number % 7 else "large"))
         shutil.rmtree(path, ignore_errors=True)
         damage = damage_fields if number % 2 else damage_bytes
         how = damage(shutil.copytree(sound.path, path))
         tracemalloc.reset_peak()
         outcome = "refused on opening"
         try:
-            with deadline(60):
+            # Large files are checked only as they are used. In half the cases, all count as large.
+            at_once = 0 if number % 4 < 2 else _arrays.CHECKED_AT_ONCE
+            with deadline(60), patch.object(_arrays, "CHECKED_AT_ONCE", at_once):
                 index = ss.Index.open(path)
                 outcome = "refused in use"
                 use(index, None if number % 2 else sound.ids)
