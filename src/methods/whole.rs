@@ -125,9 +125,10 @@ fn walked<T>(mut values: [T; POINTS], backward: bool) -> [T; POINTS] {
 fn rounded(values: &Channel) -> [i8; POINTS] {
     let (mut bytes, limit) = ([0; POINTS], f32::from(LARGEST));
     vectorized!(simd => for (bytes, values) in bytes.chunks_mut(16).zip(values.chunks(16)) {
-        let nearest = (f32x16::from_slice(simd, values).max(-limit).min(limit) + 0.5).floor();
-        for (byte, &whole) in bytes.iter_mut().zip(nearest.to_int::<i32x16<_>>().as_slice()) {
-            *byte = whole as i8;
+        // Raised above zero, where truncating rounds down.
+        let raised = f32x16::from_slice(simd, values).max(-limit).min(limit) + 64.5;
+        for (byte, &whole) in bytes.iter_mut().zip(raised.to_int::<i32x16<_>>().as_slice()) {
+            *byte = (whole - 64) as i8;
         }
     });
     bytes
