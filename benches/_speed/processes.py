@@ -50,13 +50,20 @@ def _launch(words: list[str], folder: Path) -> tuple[str, float, float]:
     return done.stderr + output, *map(float, last.split())
 
 
+def _numpy(bench: Bench) -> float:
+    return _launch(["-c", "import numpy"], bench.scratch)[1]
+
+
+_numpy_once = cache(_numpy)
+
+
 def _timed(
     bench: Bench, words: Callable[[], list[str]], expected: str
 ) -> tuple[str, float, float, float]:
     """The output, seconds and peak of the best run, and the best of NumPy's imports between."""
     runs, peer = [], []
     for _ in range(1 if bench.quick else 3):
-        peer.append(_launch(["-c", "import numpy"], bench.scratch)[1])
+        peer.append((_numpy_once if bench.quick else _numpy)(bench))
         runs.append(_launch(words(), _playground(bench)))
         if not re.search(expected, runs[-1][0]):
             raise WrongAnswer(f"{expected!r} is not in {runs[-1][0]!r:.500}")

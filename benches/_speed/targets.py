@@ -69,7 +69,7 @@ class Standard:
         return jobs.pairwise(some, shapes[rows : rows + columns], method, threads)
 
     def embed(self, threads: int = 1) -> Job:
-        return jobs.embed(self.sampled, threads)
+        return jobs.embed(self.sampled[: 150 if self.bench.quick else None], threads)
 
     def read(self, threads: int = 1) -> Job:
         return jobs.read(self.images, peers.tracing(self.images).call(), threads)
@@ -187,9 +187,13 @@ def _kernels(on: Standard) -> dict[str, Callable[[], Job]]:
     }
 
 
+def _levels(bench: Bench) -> list[str]:
+    return ss.kernels.simd_levels()[: 2 if bench.quick else None]
+
+
 @cache
 def _by_level(on: Standard, title: str) -> dict[str, float]:
-    job, levels = _kernels(on)[title](), ss.kernels.simd_levels()
+    job, levels = _kernels(on)[title](), _levels(on.bench)
 
     def forced(level: str) -> object:
         with ss.kernels.use_simd_level(level):
@@ -209,7 +213,7 @@ def _narrow_share(on: Standard) -> list[str]:
 
 
 def simd(bench: Bench) -> None:
-    on, (best, *others) = standard(bench), ss.kernels.simd_levels()
+    on, (best, *others) = standard(bench), _levels(bench)
 
     def cells(title: str) -> list[str]:
         times = _by_level(on, title)
@@ -217,7 +221,7 @@ def simd(bench: Bench) -> None:
 
     lack = "" if best == "avx512" else " This processor has no AVX-512."
     bench.table(
-        f"Each instruction set that this processor has, on {on.name} and one thread.{lack}",
+        f"By instruction set, on {on.name} and one thread.{lack}",
         ["Call", best, *(f"{level}, share of that rate" for level in others)],
         {title: partial(cells, title) for title in _kernels(on)},
     )
