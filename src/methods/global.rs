@@ -50,6 +50,7 @@ impl Pairing for Global {
     type Workspace = (Sketches, Aligner);
 
     const SHORTLIST: [usize; 3] = [4, 50, 50];
+    const MARGIN: f32 = 0.08;
 
     fn sampling(&self) -> &Sampling {
         &self.sampling

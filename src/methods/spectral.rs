@@ -216,6 +216,7 @@ impl Pairing for Spectral {
     type Workspace = Workspace;
 
     const SHORTLIST: [usize; 3] = [8, 100, 10];
+    const MARGIN: f32 = 0.12;
 
     fn sampling(&self) -> &Sampling {
         &self.sampling

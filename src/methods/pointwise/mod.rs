@@ -28,6 +28,10 @@ pub trait Pairing: std::fmt::Debug + Send + Sync + 'static {
     /// one in this many of all the targets.
     const SHORTLIST: [usize; 3];
 
+    /// It also holds every target whose sketch scores within this of the last hit's. More misses
+    /// fewer among look-alikes, and scores more of them in full.
+    const MARGIN: f32;
+
     fn sampling(&self) -> &Sampling;
 
     /// `paths` are there if the descriptor needed them.
@@ -101,6 +105,10 @@ impl<P: Pairing> Method for P {
     fn shortlist(&self, k: usize, targets: usize) -> usize {
         let [each, more, one_in] = P::SHORTLIST;
         k.saturating_mul(each).saturating_add(more + targets / one_in)
+    }
+
+    fn margins(&self) -> Vec<f32> {
+        vec![P::MARGIN]
     }
 }
 
