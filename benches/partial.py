@@ -1,4 +1,4 @@
-"""Partial matching: fragments, hidden outlines, look-alikes, pose and calibration.
+"""Partial matching: fragments, hidden outlines, look-alikes, pose, calibration, steadiness.
 
     python benches/partial.py [SECTION ...] [--queries N] [--no-peers]
 
@@ -11,7 +11,7 @@ from functools import cache
 
 import numpy as np
 from _calibration import calibration
-from _data import OUTLINE_SETS, efd, folder, labelled
+from _data import OUTLINE_SETS, efd, even_points, folder, labelled
 
 import shapeseek as ss
 from shapeseek import datasets
@@ -148,7 +148,25 @@ def calibrated(options: argparse.Namespace) -> None:
             )
 
 
-SECTIONS = {run.__name__: run for run in (fragments, hidden, lookalikes, pose, calibrated)}
+def steadiness(_: argparse.Namespace) -> None:
+    """Between strangers, where the best pose is one of many that are about as poor."""
+    shapes = catalogue("mpeg7")[0]
+    for kind, queries in ("outlines", shapes[:40]), ("40% arcs", posed(shapes[:40], arc(0.4))):
+        anew = [
+            ss.Shape(even_points(one, 2000), closed=one.closed, y_down=one.y_down)
+            for one in queries
+        ]
+        before, after = (
+            ss.pairwise(each, shapes[40:140], "partial", threads=1) for each in (queries, anew)
+        )
+        moves = abs(after - before)
+        moved = np.mean(moves > 0.01)
+        print(f"{kind} resampled: {moved:.1%} of scores move by over 0.01, {moves.max():.3f} most")
+
+
+SECTIONS = {
+    run.__name__: run for run in (fragments, hidden, lookalikes, pose, calibrated, steadiness)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from awkward import F, blob, densified, polar, posed
+from awkward import AWKWARD, F, blob, densified, polar, posed
 
 import shapeseek as ss
 from shapeseek import datasets
@@ -71,6 +71,72 @@ def test_an_open_score_does_not_move_with_direction_or_density():
     scores = ss.pairwise(written, others)
     assert np.ptp(scores, axis=0).max() < 0.01
     assert np.ptp(ss.pairwise(others, written), axis=1).max() < 0.01
+
+
+def rectangle(length):
+    return np.array([(0, 0), (length, 0), (length, 1), (0, 1)], float)
+
+
+def spiked(length, width):
+    """A unit square with a spike."""
+    return np.array(
+        [(0, 0), (1, 0), (1, 0.5 - width), (length, 0.5), (1, 0.5 + width), (1, 1), (0, 1)]
+    )
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        rectangle(1e6),
+        np.array([(0, 0), (1e5, 0), (0, 1)]),
+        spiked(20, 0),
+        spiked(1000, 0),
+        spiked(1000, 0.05),
+    ],
+)
+def test_a_needle_or_a_spike_scores_one_against_its_copy(points):
+    copies = [points, posed(points, ANGLE, SCALE), posed(points[::-1], ANGLE, mirrored=True)]
+    assert ss.pairwise([points], copies, "partial").min() > 0.999
+
+
+@pytest.mark.parametrize("rotation", [True, False])
+def test_mirroring_either_shape_does_not_move_a_score(rotation):
+    shapes = [*datasets.catalogue(12), *(ss.Shape(AWKWARD[name]) for name in ("F", "triangle"))]
+    shapes += [datasets.fragment(shape, 0.4, seed=0) for shape in shapes]
+    images = [datasets.pose(shape, angle=0, scale=1, mirror=True) for shape in shapes]
+    plain = ss.pairwise(shapes, shapes, "partial", rotation=rotation)
+    for pair in (images, shapes), (shapes, images):
+        assert ss.pairwise(*pair, "partial", rotation=rotation) == pytest.approx(plain, abs=0.01)
+
+
+def test_resampling_seldom_moves_a_score_between_strangers():
+    others = datasets.catalogue(24)
+    for closed, share in (True, 1), (False, 2):
+        dense, sparse = (
+            [ss.Shape(blob(seed, n)[: n // share + 1], closed=closed) for seed in range(12)]
+            for n in (600, 200)
+        )
+        moves = abs(ss.pairwise(dense, others, "partial") - ss.pairwise(sparse, others, "partial"))
+        assert np.mean(moves > 0.01) < 0.03
+
+
+@pytest.mark.parametrize("share", [0.12, 0.2, 0.4])
+def test_an_exact_part_finds_its_own_petal(share):
+    turn = np.linspace(0, 2 * np.pi, 1500, endpoint=False)
+    for seed in range(16):
+        unevenness = 0.15 * np.log(np.hypot(*blob(seed, len(turn)).T))
+        flower = ss.Shape(polar(1 + 0.3 * np.cos((5 + seed % 8) * turn) + unevenness))
+        found = ss.match(flower, moved(datasets.fragment(flower, share, jitter=0, seed=seed)))
+        assert found.score > 0.98
+        if share >= 0.2:  # less than a petal is an exact part of several, at this resolution
+            assert (found.angle, found.mirrored) == (pytest.approx(ANGLE, abs=0.01), False)
+
+
+def test_a_score_does_not_depend_on_the_other_targets(simd_level):
+    shapes = [*datasets.catalogue(10), *(datasets.fragment(HAND, 0.5, seed=i) for i in range(3))]
+    for query in shapes[0], shapes[-1]:
+        together = ss.pairwise([query], shapes, "partial")[0]
+        assert together.tolist() == [score(query, shape) for shape in shapes]
 
 
 def test_stretches_that_agree_on_a_pose_add_up():

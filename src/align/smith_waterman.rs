@@ -29,7 +29,7 @@ const LAG: usize = STRIP - 1;
 const BLOCK: usize = 16;
 
 /// A similarity that no alignment can cross: for padding.
-const BARRIER: f32 = -1e30;
+pub const BARRIER: f32 = -1e30;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Gaps {

@@ -8,38 +8,21 @@
 use fearless_simd::prelude::*;
 
 use crate::geometry::{Outline, Point, Samples};
-use crate::lanes::{MAX_LANES, load, store};
+use crate::lanes::{MAX_LANES, each, gather};
 
 /// The Gaussian under which length is measured, in steps of the trace. Less lets noise and
 /// pixel steps add length; more makes a fragment and its source disagree on where detail lies.
 const SMOOTHING: f64 = 0.36;
 
-/// At the tip of a spur the direction is rounding error. A tangent fades to zero where the points
-/// move at under this share of their usual speed.
-const FAINT: f32 = 0.02;
-
 #[derive(Clone)]
 pub struct Trace {
     /// The sums of the first 0, 1, 2... points, each less `mean`, so that the last sum is zero.
     sums: Vec<[f32; 2]>,
-    mean: Point,
+    mean: [f32; 2],
     /// The position on the outline at each sum.
     positions: Vec<f32>,
-    length: f64,
+    length: f32,
     closed: bool,
-}
-
-/// Evenly spaced points with their unit tangents, padded to whole vectors.
-#[derive(Clone, Default)]
-pub struct Curve {
-    /// Of the points' x and y and the tangents' x and y. Points are relative to `origin`.
-    pub channels: [Vec<f32>; 4],
-    pub origin: Point,
-    pub count: usize,
-    /// The place of the first point, and the way from each to the next.
-    pub first: f32,
-    pub stride: f32,
-    sums: [Vec<f32>; 2],
 }
 
 impl Trace {
@@ -74,18 +57,30 @@ impl Trace {
         }));
         Self {
             sums,
-            mean,
+            mean: [mean.x as f32, mean.y as f32],
             positions: positions.into_iter().map(|position| position as f32).collect(),
-            length: points.windows(2).map(|edge| (edge[1] - edge[0]).length()).sum(),
+            length: points.windows(2).map(|edge| (edge[1] - edge[0]).length()).sum::<f64>() as f32,
             closed,
         }
+    }
+
+    /// Negates x. A closed trace then runs the other way, to keep the inside on its left.
+    pub fn flip(&mut self) {
+        self.mean[0] = -self.mean[0];
+        if self.closed {
+            self.sums.reverse();
+            self.positions.reverse();
+        }
+        // The sum of the points after one is minus the sum of those before it.
+        let negated = usize::from(self.closed);
+        self.sums.iter_mut().for_each(|sum| sum[negated] = -sum[negated]);
     }
 
     pub fn is_closed(&self) -> bool {
         self.closed
     }
 
-    pub fn length(&self) -> f64 {
+    pub fn length(&self) -> f32 {
         self.length
     }
 
@@ -95,110 +90,90 @@ impl Trace {
 
     /// The position on the outline of a place.
     pub fn position(&self, place: f32) -> f64 {
-        let (i, share) = locate(place, self.sums.len() - 1, self.closed);
+        let (i, share) = locate(place, self.sums.len() as i32 - 1, self.closed);
         f64::from(self.positions[i] + (self.positions[i + 1] - self.positions[i]) * share)
     }
 
-    /// The mean points of `N` runs in a row, each `width` long.
-    #[inline(always)]
-    pub fn means<const N: usize>(&self, from: f32, width: f32) -> [Point; N] {
-        let count = self.sums.len() - 1;
-        let sum = |place: f32| {
-            let (i, share) = locate(place, count, self.closed);
-            let [a, b] = [i, i + 1].map(|i| self.sums[i]);
-            Point::new((a[0] + (b[0] - a[0]) * share).into(), (a[1] + (b[1] - a[1]) * share).into())
-        };
-        let (mut before, each) = (sum(from), f64::from(1.0 / (width * count as f32)));
-        let mut means = [self.mean; N];
-        for (i, mean) in means.iter_mut().enumerate() {
-            let after = sum(from + (i + 1) as f32 * width);
-            (*mean, before) = (*mean + (after - before) * each, after);
-        }
-        means
-    }
-
-    /// Draws `count` points, from the place `first` on. Each is the mean over two strides.
-    #[inline(always)]
-    pub fn draw<S: Simd>(
-        &self,
-        simd: S,
-        (first, stride): (f32, f32),
-        count: usize,
-        to: &mut Curve,
-    ) {
-        let (lanes, points) = (S::f32s::LEN, (self.sums.len() - 1) as f32);
-        let padded = count.next_multiple_of(MAX_LANES);
-        to.channels.iter_mut().for_each(|channel| channel.resize(padded, 0.0));
-        to.sums.iter_mut().for_each(|sums| sums.resize(padded + MAX_LANES, 0.0));
-        let ramp = S::f32s::from_fn(simd, |lane| lane as f32 - 2.0);
-        for at in (0..count + 4).step_by(lanes) {
-            let place = (ramp + at as f32) * stride + first;
-            let place = if self.closed { place - place.floor() } else { place } * points;
-            let whole = place.floor().max(0.0).min(points - 1.0);
-            let indices: S::i32s = whole.to_int();
-            let mut ends = [[0.0; MAX_LANES]; 4];
-            for (lane, &i) in indices.as_slice().iter().enumerate() {
-                let pair = self.sums[i as usize..i as usize + 2].as_flattened();
-                (0..4).for_each(|c| ends[c][lane] = pair[c]);
-            }
-            for axis in 0..2 {
-                let (a, b) = (load(simd, &ends[axis], 0), load(simd, &ends[axis + 2], 0));
-                store::<S>((b - a).mul_add(place - whole, a), &mut to.sums[axis], at);
-            }
-        }
-        // Small coordinates keep their digits when distances are expanded into products.
-        let each = 0.5 / (stride * points);
-        let faint = FAINT * 4.0 * stride * stride * points * self.length as f32;
-        let origin = [0, 1].map(|axis| to.sums[axis][count / 2 + 3] - to.sums[axis][count / 2 + 1]);
-        for at in (0..count).step_by(lanes) {
-            let mut tangent = [ramp; 2];
-            for axis in 0..2 {
-                let sums = &to.sums[axis];
-                let run = load(simd, sums, at + 3) - load(simd, sums, at + 1);
-                store::<S>((run - origin[axis]) * each, &mut to.channels[axis], at);
-                let middle = load(simd, sums, at + 2);
-                tangent[axis] =
-                    (load(simd, sums, at + 4) - middle) - (middle - load(simd, sums, at));
-            }
-            let [x, y] = tangent;
-            let inverse = x.mul_add(x, y * y + faint * faint).sqrt().recip();
-            store::<S>(x * inverse, &mut to.channels[2], at);
-            store::<S>(y * inverse, &mut to.channels[3], at);
-        }
-        to.origin = self.mean + Point::new(origin[0].into(), origin[1].into()) * f64::from(each);
-        (to.count, to.first, to.stride) = (count, first, stride);
-    }
-
-    /// `count` points over the whole trace, each the mean of its own share of it.
-    #[inline(always)]
-    pub fn draw_all<S: Simd>(&self, simd: S, count: usize, to: &mut Curve) {
-        let stride = 0.5 / count as f32;
-        self.draw(simd, (if self.closed { 0.0 } else { stride }, stride), 2 * count - 1, to);
-        for channel in &mut to.channels {
-            (0..count).for_each(|i| channel[i] = channel[2 * i]);
-        }
-        (to.count, to.stride) = (count, 2.0 * stride);
+    /// The mean point of each of `count` equal stretches, where `count` divides the trace's own.
+    pub fn means(&self, count: usize) -> Vec<Point> {
+        let width = (self.sums.len() - 1) / count;
+        let point = |[x, y]: [f32; 2]| Point::new(x.into(), y.into());
+        let sum = |i: usize| point(self.sums[i * width]);
+        (0..count).map(|i| point(self.mean) + (sum(i + 1) - sum(i)) / width as f64).collect()
     }
 }
 
-impl Curve {
-    pub fn point(&self, i: usize) -> Point {
-        self.origin + Point::new(self.channels[0][i].into(), self.channels[1][i].into())
+/// One trace a lane, all of the same number of points.
+pub struct Traces<'a, S: Simd> {
+    sums: [&'a [f32]; MAX_LANES],
+    means: [S::f32s; 2],
+    /// 1 for a closed trace, and 0 for an open one, which stays at its end.
+    laps: S::f32s,
+}
+
+impl<'a, S: Simd> Traces<'a, S> {
+    /// The trace of each item, with that of the last in any lanes that are left.
+    #[inline(always)]
+    pub fn new<T>(simd: S, items: &[T], trace: impl Fn(&T) -> &'a Trace) -> Self {
+        let mut sums = [&[][..]; MAX_LANES];
+        for (lane, sums) in sums.iter_mut().enumerate().take(S::f32s::LEN) {
+            *sums = trace(&items[lane.min(items.len() - 1)]).sums.as_flattened();
+        }
+        let means = [
+            each(simd, items, |item| trace(item).mean[0]),
+            each(simd, items, |item| trace(item).mean[1]),
+        ];
+        Self { sums, means, laps: each(simd, items, |item| trace(item).closed.into()) }
     }
 
-    pub fn tangent(&self, i: usize) -> Point {
-        Point::new(self.channels[2][i].into(), self.channels[3][i].into())
-    }
-
-    pub fn place(&self, i: usize) -> f32 {
-        self.first + i as f32 * self.stride
+    /// Draws points a `stride` apart, as many before the place `middle` as after it. Each is the
+    /// mean over `width` strides, which is 1 or 2.
+    #[inline(always)]
+    pub fn draw(
+        &self,
+        simd: S,
+        [middle, stride]: [S::f32s; 2],
+        width: usize,
+        to: &mut [[S::f32s; 2]],
+    ) {
+        let length = self.sums[0].len();
+        let (mut sums, points) = (self.sums, (length / 2 - 1) as f32);
+        // One length for all spares each load a look at its own.
+        sums[..S::f32s::LEN].iter_mut().for_each(|sums| *sums = &sums[..length]);
+        let each = (stride * (points * width as f32)).recip();
+        let mut offset = S::f32s::splat(simd, -0.5 * (to.len() + width - 1) as f32);
+        let mut before = [[offset; 2]; 2];
+        for i in 0..to.len() + width {
+            let place = offset.mul_add(stride, middle);
+            let at = place.floor().mul_add(-self.laps, place) * points;
+            let whole = at.floor().max_precise(0.0).min(points - 1.0);
+            let indices: S::i32s = (whole + whole).to_int();
+            let [ax, ay, bx, by] = gather(
+                simd,
+                #[inline(always)]
+                |lane| {
+                    let first = indices[lane] as u32 as usize;
+                    let two = &sums[lane][first..first + 4];
+                    [two[0], two[1], two[2], two[3]]
+                },
+            );
+            let sum = [(bx - ax).mul_add(at - whole, ax), (by - ay).mul_add(at - whole, ay)];
+            let from = if width == 1 { before[1] } else { before[0] };
+            if let Some(point) = to.get_mut(i.wrapping_sub(width)) {
+                *point = [
+                    (sum[0] - from[0]).mul_add(each, self.means[0]),
+                    (sum[1] - from[1]).mul_add(each, self.means[1]),
+                ];
+            }
+            (before, offset) = ([before[1], sum], offset + 1.0);
+        }
     }
 }
 
 /// The sum before a place, among those of `count` points, and how far it is on to the next.
 #[inline(always)]
-pub fn locate(place: f32, count: usize, closed: bool) -> (usize, f32) {
+pub fn locate(place: f32, count: i32, closed: bool) -> (usize, f32) {
     let at = if closed { place - place.floor() } else { place } * count as f32;
-    let i = (at as i32).clamp(0, count as i32 - 1);
+    let i = (at as i32).min(count - 1).max(0);
     (i as usize, at - i as f32)
 }

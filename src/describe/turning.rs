@@ -20,9 +20,6 @@ pub const CHANNELS: usize = REWARD + 1;
 /// One point: its signed turning angle at each of the [`REACHES`], in radians, and its reward.
 pub type Feature = [f32; CHANNELS];
 
-/// A point that no alignment can use: for the tails of short sequences in a batch.
-pub const PADDING: Feature = [0.0, 0.0, 0.0, 0.0, -1e30];
-
 /// What a point earns. Straight runs match everywhere, so they must count for little.
 #[derive(Clone, Copy, Debug)]
 pub struct Reward {

@@ -7,12 +7,14 @@
 mod batch;
 mod functions;
 mod level;
+mod records;
 mod slices;
 mod tiles;
 
 pub use batch::Batch;
 pub use functions::{atan2, log2};
 pub use level::{available_levels, force_level, level, level_name};
+pub use records::{each, gather};
 pub use slices::{load, splat, store, sum};
 pub use tiles::{Aligned, transposed, zipped};
 

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 
 use super::convert::{from_points, to_points};
 use super::engine::Engine;
-use crate::geometry::{Closest, Flip, Point, Pose};
+use crate::geometry::Closest;
 use crate::methods::partial::{Description, Partial, steps};
 use crate::scan::Given;
 
@@ -19,20 +19,20 @@ type Features<'py> = (Bound<'py, PyArray2<f64>>, Bound<'py, PyArray2<f32>>, Vec<
 #[pyfunction]
 pub fn turning_features(py: Python<'_>, shape: Given, points: usize) -> Features<'_> {
     let outline = shape.outline();
-    let description = Description::new(&outline, points);
+    let description = Description::as_given(&outline, points);
     let (points, features) = description.features();
     let points: Vec<_> = points.into_iter().map(|point| outline.to_caller(point)).collect();
     let features = ndarray::Array2::from(features).into_pyarray(py);
-    (from_points(py, &points), features, description.weights().to_vec())
+    (from_points(py, &points), features, (0..points.len()).map(|i| description.weight(i)).collect())
 }
 
 /// The positions on `whole` that go with the ends of `part`'s trace, and whether it is mirrored.
 #[pyfunction]
 pub fn best_window(part: Given, whole: Given, points: usize) -> Option<([f64; 2], bool)> {
-    let [part, whole] = [part, whole].map(|shape| Description::new(&shape.outline(), points));
+    let [part, whole] = [part, whole].map(|shape| Description::as_given(&shape.outline(), points));
     let seed = steps::best_seed([&part, &whole])?;
     let window = seed.windows[1];
-    let mut ends = [window.from, window.from + window.length].map(|place| whole.position(place));
+    let mut ends = [-0.5, 0.5].map(|side| whole.position(window.middle + side * window.length));
     if seed.backward != (part.position(0.0) > part.position(0.5)) {
         ends.reverse();
     }
@@ -42,12 +42,10 @@ pub fn best_window(part: Given, whole: Given, points: usize) -> Option<([f64; 2]
 #[pyfunction]
 pub fn overlay_evidence(part: Given, whole: Given, points: usize) -> f32 {
     let [first, second] = [part.outline(), whole.outline()];
-    let pose = Pose {
-        flip: Flip::default(),
-        turn: Point::new(first.size() / second.size(), 0.0),
-        shift: (first.centre() - second.centre()) / second.size(),
-    };
-    steps::evidence([&Description::new(&first, points), &Description::new(&second, points)], pose)
+    let (scale, shift) =
+        (first.size() / second.size(), (first.centre() - second.centre()) / second.size());
+    let pair = [&Description::as_given(&first, points), &Description::as_given(&second, points)];
+    steps::evidence(pair, scale as f32, [shift.x as f32, shift.y as f32])
 }
 
 #[pyfunction]

@@ -14,7 +14,7 @@ use fearless_simd::prelude::*;
 use super::{Cancelled, Runner};
 use crate::describe::sketch::{CELLS, Sketch, cells};
 use crate::geometry::{Outline, Point};
-use crate::lanes::MAX_LANES;
+use crate::lanes::{MAX_LANES, load};
 use crate::vectorized;
 
 /// The sweep sees a window as the sums of twice this many runs, laid out alike from either end.
@@ -189,11 +189,6 @@ impl Bait {
         }
         (1.0 - explained / spread.max(1e-9)) / (self.length - CHANCE_CELLS) as f32
     }
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, values: &[f32], at: usize) -> S::f32s {
-    S::f32s::from_slice(simd, &values[at..at + S::f32s::LEN])
 }
 
 /// The squared modulus of the sum of the lanes.

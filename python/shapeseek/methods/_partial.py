@@ -7,8 +7,8 @@ from .. import _core
 from .._arguments import whole_number
 from ._base import Method
 
-# The core takes points in whole vectors of up to this many.
-LANES = 16
+# The core takes a multiple of this many points.
+GRAIN = 16
 
 # Beyond this, float32 sums along an outline no longer resolve a step.
 MOST_POINTS = 512
@@ -70,7 +70,7 @@ class Partial(Method):
 
     @property
     def _points(self) -> int:
-        return math.ceil(self.points / LANES) * LANES
+        return math.ceil(self.points / GRAIN) * GRAIN
 
     def _build(self) -> _core.Engine:
         return _core.partial_engine(self._points, self.max_segments)

@@ -52,8 +52,7 @@ class Trace:
         return self.means(places, 2 * stride), ahead / np.hypot(abs(ahead), faint)
 
     def probes(self) -> tuple[Points, Points]:
-        places = (np.arange(self.count) + (0 if self.closed else 0.5)) / self.count
-        return self.drawn(places, 0.5 / self.count)
+        return self.drawn((np.arange(self.count) + 0.5) / self.count, 0.5 / self.count)
 
     def to_caller(self, points: Points) -> Points:
         return self.outline.centre + self.outline.size * points
@@ -120,9 +119,15 @@ def overlay_evidence(
 ) -> float:
     """The twin of `kernels.overlay_evidence`. Distances are in radii of the part."""
     first, second = Trace(part, method), Trace(whole, method)
-    length = second.length * second.outline.size / first.outline.size
-    steps = round(2 * first.count / np.clip(first.length / length, 0.01, 4))
-    others, ways = second.drawn(np.arange(0 if second.closed else 1, steps) / steps, 1 / steps)
+    step = first.length / (2 * first.count)
+    share = first.length * first.outline.size / (second.length * second.outline.size)
+    share = float(np.clip(share, 0.02, 4))
+    # The whole at half of the probes' spacing, sharpened to make up for its coarser trace.
+    stride = share / (2 * first.count)
+    reach = 2 * int(0.25 / stride + 0.9) + 1
+    others, ways = second.drawn(0.5 + stride * np.arange(-reach, reach + 1), stride)
+    sharpening = np.clip(0.125 * (1 - share**2) / (stride * len(second.points)) ** 2, 0, 0.4)
+    others, ways = others[1:-1] - sharpening * np.diff(others, 2), ways[1:-1]
     others = (second.to_caller(others) - first.outline.centre) / first.outline.size
     points, tangents = first.probes()
     weights = turning_features(part, method).weights
@@ -133,12 +138,19 @@ def overlay_evidence(
         chance = min(chance, 4 * max(bend, finest))
 
     def evidence(tangents: Points) -> float:
-        alike = (tangents[:, None] * ways.conj()).real
-        nearest = (abs(points[:, None] - others) ** 2 / 2 - 0.1**2 * alike).argmin(axis=1)
-        away, way = points - others[nearest], ways[nearest]
-        across = abs(cross(way, away)) - 0.04 * first.length / first.count
-        beyond = abs((away * way.conj()).real) - 0.75 * length / steps
-        misses = 0.3 * (across.clip(0) ** 2 + beyond.clip(0) ** 2)
+        # A tangent is two more coordinates. Every other point is searched, and then one edge.
+        probes = np.column_stack([points, 0.1 * tangents])
+        marks = np.column_stack([others, 0.1 * ways])
+        costs = abs(others[1::2]) ** 2 / 2 - (probes @ marks[1::2].conj().T).real
+        near = 1 + 2 * costs.argmin(axis=1)
+        side = np.where(((points - others[near]) * ways[near].conj()).real < 0, -1, 1)
+        edges = marks[near + side] - marks[near]
+        along = ((probes - marks[near]) * edges.conj()).real.sum(axis=1)
+        shares = along / ((abs(edges) ** 2).sum(axis=1) + 1e-20)
+        feet = marks[near] + edges * shares.clip(0, 1)[:, None]
+        away, way = points - feet[:, 0], feet[:, 1] / 0.1
+        distances = np.maximum(abs(cross(way, away)), abs(away) - 0.4 * step) - 0.08 * step
+        misses = 0.3 * distances.clip(0) ** 2
         agreeing = weights * np.interp(1 - abs(tangents - way) ** 2 / 2, [0.4, 0.9], [0, 1])
         return _weighed(misses, agreeing, finest, chance)
 
@@ -146,19 +158,17 @@ def overlay_evidence(
 
 
 def _weighed(misses: Reals, weights: Reals, finest: float, chance: float) -> float:
-    """The log-likelihood ratio at the best spread, over that of a perfect fit."""
+    """The log-likelihood ratio of the points that fit best, over that of a perfect fit."""
 
-    def earned(spread: float) -> Reals:
-        return np.asarray(math.log(chance / spread) - misses / spread**2)
+    def of_those_within(rung: float) -> float:
+        fit = misses < rung**2 * math.log(chance / rung)
+        share = weights[fit].sum()
+        loss = weights[fit] @ misses[fit] / (share + 1e-20)
+        spread = max(finest, math.sqrt(2 * loss))
+        tightness = (math.log(chance / spread) - loss / spread**2) / math.log(chance / finest)
+        return float(share * max(tightness, 0) ** 1.5)
 
-    ladder = finest * 2.0 ** np.arange(math.ceil(math.log2(chance / finest)))
-    fit = earned(max(ladder, key=lambda spread: weights @ earned(spread).clip(0))) > 0
-    share = weights[fit].sum()
-    if share == 0:
-        return 0.0
-    spread = max(finest, math.sqrt(2 * weights[fit] @ misses[fit] / share))
-    tightness = weights[fit] @ earned(spread)[fit] / share / math.log(chance / finest)
-    return float(share * max(tightness, 0) ** 1.5)
+    return max(map(of_those_within, np.geomspace(finest, chance, 8, endpoint=False)))
 
 
 def _rows(points: Points) -> Reals:

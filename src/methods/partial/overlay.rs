@@ -1,31 +1,38 @@
-//! One shape laid on another in a pose: closest points, the evidence that they give, and a step
-//! toward a better pose.
+//! A part laid on a whole, one placement to a lane: closest points, the evidence that they give,
+//! and a step toward a better pose.
 //!
-//! The evidence is a log-likelihood ratio. If some of the part's points lie on the whole with
-//! errors of spread s, where chance would leave errors of spread D, each of them gives
-//! `ln(D / s) - TAIL d^2 / s^2`, and a hidden point gives nothing. The spread is not known, so the
-//! best of a ladder is taken. The result is scaled to be 1 if every point fits at the finest.
+//! Points of the part are *probes*. The whole is drawn at their spacing and brought into the
+//! part's frame, where each probe finds its *foot*.
+
+use std::ptr;
 
 use fearless_simd::prelude::*;
 
 use super::Description;
-use super::placement::{Pair, Placement};
-use crate::describe::trace::Curve;
-use crate::geometry::{Freedom, Point, Pose, Step};
-use crate::lanes::{load, store};
-
-/// From each spread on the ladder to the next. Wider rungs are quicker, and misjudge which
-/// points are hidden.
-const RUNG: f32 = 2.0;
-
-/// The factor on `d^2 / s^2`. A Gaussian has a half; relatives have heavier tails.
-const TAIL: f32 = 0.3;
+use super::complex::{minus, norm, plus, scaled, times, times_conjugate};
+use super::evidence::{Ladder, weigh};
+use super::motion::{Row, toward};
+use super::placement::Placement;
+use crate::describe::trace::Traces;
+use crate::geometry::Freedom;
+use crate::lanes::{each, gather};
 
 /// Distances up to this share of the part's step come from sampling, and count as none.
 const DEAD_ZONE: f32 = 0.04;
 
+/// No step counts as longer than that of this many probes. Wider probes hide noise, which favours
+/// chance matches at small scales.
+pub const FEWEST_PROBES: usize = 64;
+
 /// In the search for closest points, a radian between tangents is like this distance, in radii.
 const TANGENT_REACH: f32 = 0.1;
+
+/// So a foot may lie a little along from its probe. This share of the whole's step is forgiven.
+const SLIDE: f32 = 0.4;
+
+/// At the tip of a spur the direction is rounding error. A tangent fades to zero where the points
+/// move at under this share of their usual speed.
+const FAINT: f32 = 0.02;
 
 /// A point counts fully if the cosine between the tangents is over the first, and not at all if
 /// it is under the second.
@@ -34,255 +41,322 @@ const CROSSED: f32 = 0.4;
 
 /// A point this many spreads away pulls a step with a quarter of its weight. More converges from
 /// further off, and lets hidden points bias the pose.
-const PULL: f32 = 3.0;
+const PULL: f32 = 4.0;
 
-/// Holds still a slide that the points hardly fix, as along a circle.
-const DAMPING: f64 = 0.0003;
+/// A probe of an open part is looked for up to this share of the part's length from where it
+/// belongs. More lets a dent or a lump make the part longer or shorter than its partner.
+pub const DRIFT: f32 = 0.2;
 
-/// An open part is looked for on this many times its own length of the whole.
-const SURROUNDINGS: f32 = 1.4;
+/// Points that are drawn from each probe to the next. Only one of them is searched.
+const FINENESS: usize = 2;
 
-/// No step counts as longer than that of this many probes. Wider probes hide noise, which favours
-/// chance matches at small scales.
-pub const FEWEST_PROBES: usize = 64;
+/// A trace blurs its outline, with a variance of about this many of its own steps, squared. A small
+/// part is blurred far less than its place on the whole, so the whole is sharpened to match.
+const BLUR: f32 = 0.25;
 
-/// Points of a part, with weights that sum to 1.
-#[derive(Clone, Default)]
-pub struct Probes {
-    pub curve: Curve,
-    pub weights: Vec<f32>,
+/// The most sharpening, as a share of a point's second difference. More sharpens noise.
+const SHARPEST: f32 = 0.4;
+
+/// The steps that the whole is drawn in are those of a part that takes up between these shares.
+const SHARES: [f32; 2] = [0.02, 4.0];
+
+/// How closely to look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sight {
+    /// Even.
+    pub probes: usize,
+    /// Every probe tries all of the whole, as those of a closed part must.
+    pub everywhere: bool,
 }
 
-impl Probes {
-    #[inline(always)]
-    pub fn draw<S: Simd>(&mut self, simd: S, part: &Description, count: usize) {
-        part.trace.draw_all(simd, count, &mut self.curve);
-        let rounding = if part.is_closed() { part.points() / 2 } else { 0 };
-        self.weights = vec![0.0; count];
-        for (i, weight) in part.weights.iter().enumerate() {
-            self.weights[(i * count + rounding) / part.points() % count] += weight;
-        }
+impl Sight {
+    /// From each probe's partner on the whole to the next.
+    pub fn spacing(self, at: &Placement) -> f32 {
+        at.pace.abs().clamp(SHARES[0], SHARES[1]).copysign(at.pace) / self.probes as f32
+    }
+
+    /// How many points of the whole are searched; even.
+    pub fn searched(self, at: &Placement) -> usize {
+        let half = if self.everywhere {
+            (0.5 / self.spacing(at).abs() + 0.9) as usize
+        } else {
+            self.probes / 2 + (DRIFT * self.probes as f32) as usize
+        };
+        2 * half
     }
 }
+
+/// A point's x and y, those of its tangent, and one more number: for a probe its weight, and for
+/// a point of the whole half of its squared length.
+type Mark<S> = [<S as Simd>::f32s; 5];
 
 /// Room to work in, and what the last look found.
-#[derive(Default)]
-pub struct Overlay {
-    /// The stretch of the whole that the part may lie on, at half of the probes' spacing.
-    pub whole: Curve,
-    /// Half of the squared length of each of its points.
-    halves: Vec<f32>,
-    /// The probes in the pose, as the channels of a curve with the whole's origin.
-    posed: [Vec<f32>; 4],
-    /// The closest point of the whole to each probe, likewise, and its index.
-    feet: [Vec<f32>; 4],
-    indices: Vec<i32>,
-    /// Each probe's squared distance, in radii of the part.
-    misses: Vec<f32>,
-    /// Each probe's weight, less what it loses if its tangent disagrees.
-    weights: Vec<f32>,
-    spread: f32,
-    /// A probe with a smaller miss than this fits; the others count as hidden.
-    largest_miss: f32,
+pub struct Overlay<'a, S: Simd> {
+    freedom: Freedom,
+    /// Whose probes are drawn, and how.
+    parts: Vec<&'a Description>,
+    drawn: Option<(Sight, Ladder<S::f32s>)>,
+    probes: Vec<Mark<S>>,
+    /// The points that are searched, those between them, and two beyond each end.
+    whole: Vec<Mark<S>>,
+    means: Vec<[S::f32s; 2]>,
+    /// For each probe: its nearest searched point, its miss and weight, and its row of the step.
+    nearest: Vec<S::i32s>,
+    fits: Vec<[S::f32s; 2]>,
+    rows: Vec<Row<S>>,
+    /// The place of its foot on the whole.
+    feet: Vec<S::f32s>,
+    limit: S::f32s,
 }
 
-impl Overlay {
-    /// Draws the whole for a placement of `count` probes.
-    #[inline(always)]
-    pub fn draw<S: Simd>(&mut self, simd: S, pair: Pair, at: &Placement, count: usize) {
-        self.draw_within(simd, pair, at, count, SURROUNDINGS);
+impl<'a, S: Simd> Overlay<'a, S> {
+    pub fn new(simd: S, freedom: Freedom) -> Self {
+        let (parts, drawn, probes, whole, means, nearest, fits, rows, feet) = Default::default();
+        let limit = S::f32s::splat(simd, 0.0);
+        Self { freedom, parts, drawn, probes, whole, means, nearest, fits, rows, feet, limit }
     }
 
-    /// The same, but for an open part no more than `surroundings` times its length.
+    /// Scores up to a lane's worth of placements with their evidence, and moves each a step on.
+    pub fn look(&mut self, simd: S, group: &mut [Placement<'a>], sight: Sight) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let ladder = self.draw_probes(simd, group, sight);
+                let (searched, middle, stride) = self.draw_whole(simd, group, sight);
+                self.search(simd, sight, searched);
+                self.touch(simd, group, sight, [middle, stride]);
+                let verdict = weigh(simd, &ladder, &self.fits);
+                self.limit = verdict.limit;
+
+                let zero = S::f32s::splat(simd, 0.0);
+                let softness = (verdict.variance * PULL.powi(2)).recip();
+                let (mut total, mut moment) = (zero + 1e-20, zero);
+                let spacing = stride * FINENESS as f32;
+                let mut expected = spacing.mul_add(0.5 - (sight.probes / 2) as f32, middle);
+                for ([miss, weight], &foot) in self.fits.iter_mut().zip(&self.feet) {
+                    let slack = miss.mul_add(softness, 1.0);
+                    *weight /= slack * slack;
+                    (total, moment) = (total + *weight, weight.mul_add(foot - expected, moment));
+                    expected += spacing;
+                }
+                let middle = middle + moment / total;
+
+                let [factor, way] = toward(simd, &self.rows, &self.fits, self.freedom);
+                let (hand, [turn, shift]) =
+                    (each(simd, group, Placement::hand), poses(simd, group));
+                let shift = plus(shift, times(turn, [way[0], way[1] * hand]));
+                let turn = times(turn, [factor[0], factor[1] * hand]);
+                let growth = norm(factor).sqrt();
+                for (lane, at) in group.iter_mut().enumerate() {
+                    (at.turn, at.shift) =
+                        ([turn[0][lane], turn[1][lane]], [shift[0][lane], shift[1][lane]]);
+                    (at.pace, at.score) = (at.pace * growth[lane], verdict.evidence[lane]);
+                    if !sight.everywhere {
+                        at.anchors = [0.5, middle[lane]];
+                    }
+                }
+            },
+        );
+    }
+
+    /// The place on the whole of each probe's foot in the first lane, if the probe lay on it.
+    pub fn feet(&self) -> Vec<Option<f32>> {
+        let fits = |[miss, weight]: [S::f32s; 2]| miss[0] < self.limit[0] && weight[0] > 0.0;
+        self.fits.iter().zip(&self.feet).map(|(&fit, foot)| fits(fit).then_some(foot[0])).collect()
+    }
+
+    /// Draws the parts, unless they are those of the last look, and returns their ladders.
     #[inline(always)]
-    pub fn draw_within<S: Simd>(
+    fn draw_probes(&mut self, simd: S, group: &[Placement<'a>], sight: Sight) -> Ladder<S::f32s> {
+        let same = group.len() <= self.parts.len()
+            && group.iter().zip(&self.parts).all(|(at, &part)| ptr::eq(at.part, part));
+        if let Some((_, ladder)) = self.drawn.filter(|&(drawn, _)| same && drawn == sight) {
+            return ladder;
+        }
+        self.parts.clear();
+        self.parts.extend((0..S::f32s::LEN).map(|lane| group[lane.min(group.len() - 1)].part));
+        let zero = S::f32s::splat(simd, 0.0);
+        let stride = 1.0 / (sight.probes * FINENESS) as f32;
+        self.means.resize(FINENESS * (sight.probes - 1) + 3, [zero; 2]);
+        let traces = Traces::new(simd, group, |at| &at.part.trace);
+        traces.draw(simd, [zero + 0.5, zero + stride], FINENESS, &mut self.means);
+        let (step, mut before) = (steps(simd, group, sight), zero);
+        self.probes.clear();
+        for (i, near) in self.means.windows(3).step_by(FINENESS).enumerate() {
+            let after = each(simd, &self.parts, |part| {
+                part.weight_before((i + 1) as f32 / sight.probes as f32)
+            });
+            let ([x, y], [tx, ty]) = (near[1], tangent::<S>(near, step));
+            self.probes.push([x, y, tx, ty, after - before]);
+            before = after;
+        }
+        let ladder = Ladder::of_each(simd, group, |at| &at.part.ladder);
+        self.drawn = Some((sight, ladder));
+        ladder
+    }
+
+    /// Returns the number of searched points, the place of their middle, and the stride.
+    #[inline(always)]
+    fn draw_whole(
         &mut self,
         simd: S,
-        pair: Pair,
-        at: &Placement,
-        count: usize,
-        surroundings: f32,
-    ) {
-        let [part, whole] = at.roles(pair);
-        let steps = (2.0 * count as f32 / at.share(pair).clamp(0.01, 4.0)).round();
-        let (mut from, mut to) = (if whole.is_closed() { 0.0 } else { 1.0 }, steps);
-        let reach = (surroundings * count as f32).round();
-        if !part.is_closed() && 2.0 * reach < steps {
-            let mut middle = (at.middles(pair)[1] * steps).round();
-            if !whole.is_closed() {
-                middle = middle.min(steps - reach).max(reach + 1.0);
-            }
-            (from, to) = (middle - reach, middle + reach);
+        group: &[Placement],
+        sight: Sight,
+    ) -> (usize, S::f32s, S::f32s) {
+        let zero = S::f32s::splat(simd, 0.0);
+        let own = each(simd, group, |at| sight.searched(at) as f32);
+        let searched = own.reduce_max() as usize;
+        let middle = each(simd, group, |at| if sight.everywhere { 0.5 } else { at.middles()[1] });
+        let stride = each(simd, group, |at| sight.spacing(at)) / FINENESS as f32;
+        self.means.resize(FINENESS * (searched - 1) + 5, [zero; 2]);
+        let traces = Traces::new(simd, group, |at| &at.whole.trace);
+        traces.draw(simd, [middle, stride], FINENESS, &mut self.means);
+
+        let (hand, [turn, shift]) = (each(simd, group, Placement::hand), poses(simd, group));
+        let inverse = scaled(turn, norm(turn).recip());
+        for mean in &mut self.means {
+            let [x, y] = times_conjugate(minus(*mean, shift), inverse);
+            *mean = [x, y * hand];
         }
-        whole.trace.draw(simd, (from / steps, 1.0 / steps), (to - from) as usize, &mut self.whole);
-        let [x, y, ..] = &self.whole.channels;
-        self.halves.resize(x.len(), 0.0);
-        for (half, (x, y)) in self.halves.iter_mut().zip(x.iter().zip(y)) {
-            *half = 0.5 * (x * x + y * y);
+        // A lane that needs fewer points than its neighbours must not find the rest.
+        let (step, reach) = (steps(simd, group, sight), own * FINENESS as f32);
+        let stored = (stride * (group[0].whole.trace.sums().len() - 1) as f32).recip();
+        let pace = stride * (sight.probes * FINENESS) as f32;
+        let sharpening =
+            (stored * stored * pace.mul_add(-pace, 1.0) * (BLUR / 2.0)).max(0.0).min(SHARPEST);
+        let mut offset = zero - (self.means.len() - 3) as f32;
+        self.whole.resize(self.means.len(), [zero; 5]);
+        for (point, near) in self.whole[1..].iter_mut().zip(self.means.windows(3)) {
+            let bow = minus(plus(near[1], near[1]), plus(near[0], near[2]));
+            let [x, y] = plus(near[1], scaled(bow, sharpening));
+            let half = offset.abs().simd_lt(reach).select(norm([x, y]) * 0.5, zero + f32::MAX);
+            let [tx, ty] = tangent::<S>(near, step);
+            *point = [x, y, tx, ty, half];
+            offset += 2.0;
         }
-        if self.indices.len() != count {
-            self.indices.resize(count, 0);
-            let buffers = self.posed.iter_mut().chain(&mut self.feet);
-            buffers.chain([&mut self.misses, &mut self.weights]).for_each(|b| b.resize(count, 0.0));
-        }
+        (searched, middle, stride)
     }
 
-    /// Finds each probe's closest point, and returns the evidence, from 0 to 1.
+    /// Tries the whole's points one by one, with tangents as two more coordinates, so that the
+    /// far side of a thin limb is not taken for the near one. At these sizes that beats any tree.
     #[inline(always)]
-    pub fn look<S: Simd>(&mut self, simd: S, pair: Pair, probes: &Probes, at: &Placement) -> f32 {
-        let ([part, whole], scale) = (at.roles(pair), at.pose.turn.length() as f32);
-        self.place(simd, &probes.curve, at);
-        self.find_feet(simd, (TANGENT_REACH * scale).powi(2));
-
-        // A foot stands for the stretch of its tangent that reaches past halfway to its neighbours.
-        let reach = 0.75 * self.whole.stride * whole.trace.length() as f32;
-        let dead = DEAD_ZONE * scale * part.trace.length() as f32
-            / probes.curve.count.max(FEWEST_PROBES.min(part.points())) as f32;
-        for i in (0..probes.curve.count).step_by(S::f32s::LEN) {
-            let [x, y, tx, ty] = all(simd, &self.posed, i);
-            let [fx, fy, ux, uy] = all(simd, &self.feet, i);
-            let (dx, dy) = (x - fx, y - fy);
-            let across = ((dx * uy - dy * ux).abs() - dead).max(0.0);
-            let beyond = ((dx * ux + dy * uy).abs() - reach).max(0.0);
-            let miss = across.mul_add(across, beyond * beyond) * scale.powi(-2);
-            let (sx, sy) = (tx - ux, ty - uy);
-            let agreement =
-                sx.mul_add(sx, sy * sy).mul_add(-0.5, 1.0 - CROSSED) * (1.0 / (ALIGNED - CROSSED));
-            let weight = agreement.max(0.0).min(1.0) * load(simd, &probes.weights, i);
-            store::<S>(miss, &mut self.misses, i);
-            store::<S>(weight, &mut self.weights, i);
-        }
-        self.weigh(simd, part.spreads)
-    }
-
-    /// Whether a probe lay on the whole at the last look.
-    pub fn fits(&self, probe: usize) -> bool {
-        self.misses[probe] < self.largest_miss && self.weights[probe] > 0.0
-    }
-
-    /// The point of the whole that was closest to a probe.
-    pub fn foot(&self, probe: usize) -> usize {
-        self.indices[probe] as usize
-    }
-
-    #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, [finest, chance]: [f32; 2]) -> f32 {
-        let (zero, lanes) = (S::f32s::splat(simd, 0.0), S::f32s::LEN);
-        let points = || self.misses.chunks_exact(lanes).zip(self.weights.chunks_exact(lanes));
-        let range = (chance / finest).ln();
-        let (mut slope, mut gain, mut best) = (TAIL / (finest * finest), range, 0.0);
-        let mut largest_miss = 0.0;
-        while gain > 0.0 {
-            let mut sum = zero;
-            for (misses, weights) in points() {
-                let earned = load(simd, misses, 0).mul_add(-slope, gain).max(0.0);
-                sum = earned.mul_add(load(simd, weights, 0), sum);
-            }
-            let sum = sum.reduce_sum();
-            if sum > best {
-                (best, largest_miss) = (sum, gain / slope);
-            }
-            (slope, gain) = (slope * RUNG.powi(-2), gain - RUNG.ln());
-        }
-        // Between the rungs: the likeliest spread of the points that fit at the best one.
-        let (mut total, mut squares) = (zero, zero);
-        for (misses, weights) in points() {
-            let miss = load(simd, misses, 0);
-            let weight = miss.simd_lt(largest_miss).select(load(simd, weights, 0), zero);
-            (total, squares) = (total + weight, miss.mul_add(weight, squares));
-        }
-        let (total, squares) = (total.reduce_sum(), TAIL * squares.reduce_sum());
-        let spread = if total > 0.0 { (2.0 * squares / total).sqrt().max(finest) } else { chance };
-        (self.spread, self.largest_miss) = (spread, largest_miss);
-        let evidence = (total * (chance / spread).ln() - squares / (spread * spread)) / range;
-        // To the power of 1.5 a point, so that an exact stretch outweighs a longer, loose one.
-        if evidence > 0.0 { (evidence * (evidence / total).sqrt()).min(1.0) } else { 0.0 }
-    }
-
-    /// The pose of the last look, after one robust step: [`Step::add`], a vector at a time.
-    #[inline(always)]
-    pub fn step<S: Simd>(&self, simd: S, probes: &Probes, pose: Pose, freedom: Freedom) -> Pose {
-        let centre = pose.shift - self.whole.origin;
-        let (cx, cy) = (centre.x as f32, centre.y as f32);
-        let mut sums = [[S::f32s::splat(simd, 0.0); 5]; 4];
-        for i in (0..probes.curve.count).step_by(S::f32s::LEN) {
-            let ([x, y, ..], [fx, fy, ux, uy]) =
-                (all(simd, &self.posed, i), all(simd, &self.feet, i));
-            let slack = load(simd, &self.misses, i).mul_add((PULL * self.spread).powi(-2), 1.0);
-            let weight = load(simd, &self.weights, i) / (slack * slack);
-            let slopes = [-uy, ux, (x - cx) * ux + (y - cy) * uy, (fy - cy) * ux - (fx - cx) * uy];
-            let residual = (fy - y) * ux - (fx - x) * uy;
-            for (row, sums) in sums.iter_mut().enumerate() {
-                let weighted = slopes[row] * weight;
-                for column in 0..=row {
-                    sums[column] = weighted.mul_add(slopes[column], sums[column]);
-                }
-                sums[4] = weighted.mul_add(residual, sums[4]);
-            }
-        }
-        let mut step = Step::about(pose.shift);
-        for (total, lanes) in step.sums.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
-            *total = lanes.reduce_sum().into();
-        }
-        let next = step.take(pose, freedom, DAMPING);
-        let moved = next.shift - pose.shift;
-        if moved.dot(moved) < pose.turn.dot(pose.turn) { next } else { pose }
-    }
-
-    #[inline(always)]
-    fn place<S: Simd>(&mut self, simd: S, probes: &Curve, at: &Placement) {
-        let [[a, b, _], [c, d, _]] = at.pose.matrix().map(|row| row.map(|value| value as f32));
-        let shift: Point = at.pose.apply(probes.origin) - self.whole.origin;
-        let unit = if at.backward { -1.0 } else { 1.0 } / at.pose.turn.length() as f32;
-        for i in (0..probes.count).step_by(S::f32s::LEN) {
-            let [x, y, tx, ty] = all(simd, &probes.channels, i);
-            store::<S>(x.mul_add(a, y.mul_add(b, shift.x as f32)), &mut self.posed[0], i);
-            store::<S>(x.mul_add(c, y.mul_add(d, shift.y as f32)), &mut self.posed[1], i);
-            store::<S>(tx.mul_add(a, ty * b) * unit, &mut self.posed[2], i);
-            store::<S>(tx.mul_add(c, ty * d) * unit, &mut self.posed[3], i);
-        }
-    }
-
-    /// Tries every point of the whole, with tangents as two more coordinates, so that the far
-    /// side of a thin limb is not taken for the near one. At these sizes that beats any tree.
-    #[inline(always)]
-    fn find_feet<S: Simd>(&mut self, simd: S, tangent_weight: f32) {
-        let (lanes, count) = (S::f32s::LEN, self.whole.count);
-        let [x, y, tx, ty] = self.whole.channels.each_ref().map(|channel| &channel[..count]);
-        let halves = &self.halves[..count];
-        for first in (0..self.misses.len()).step_by(2 * lanes) {
-            let starts = [first, (first + lanes).min(self.misses.len() - lanes)];
-            let mut probes = [all(simd, &self.posed, starts[0]), all(simd, &self.posed, starts[1])];
-            for [x, y, tx, ty] in &mut probes {
+    fn search(&mut self, simd: S, sight: Sight, searched: usize) {
+        let tried = if sight.everywhere { searched } else { searched - sight.probes + 2 };
+        let tangent_weight = TANGENT_REACH.powi(2);
+        self.nearest.clear();
+        // Two probes at a time share each load.
+        for (i, two) in self.probes.as_chunks::<2>().0.iter().enumerate() {
+            let first = 2 + if sight.everywhere { 0 } else { 2 * i * FINENESS };
+            let mut probes = *two;
+            for [x, y, tx, ty, _] in &mut probes {
                 (*x, *y, *tx, *ty) = (-*x, -*y, *tx * -tangent_weight, *ty * -tangent_weight);
             }
-            let mut index = S::i32s::splat(simd, 0);
-            let mut best = [(S::f32s::splat(simd, f32::MAX), index); 2];
-            #[allow(clippy::explicit_counter_loop, reason = "a vector is no range")]
-            for j in 0..count {
+            let mut index = S::i32s::splat(simd, first as i32);
+            let mut best = [(S::f32s::splat(simd, f32::MAX / 2.0), index); 2];
+            let points = &self.whole[first..first + tried * FINENESS];
+            let mut at = 0;
+            while let Some(&[x, y, tx, ty, half]) = points.get(at) {
                 for (probe, best) in probes.iter().zip(&mut best) {
-                    let cost = probe[0].mul_add(x[j], probe[1].mul_add(y[j], halves[j]));
-                    let cost = probe[2].mul_add(tx[j], probe[3].mul_add(ty[j], cost));
+                    let cost = probe[0].mul_add(x, probe[1].mul_add(y, half));
+                    let cost = probe[2].mul_add(tx, probe[3].mul_add(ty, cost));
                     *best = (cost.min(best.0), cost.simd_lt(best.0).select(index, best.1));
                 }
-                index += 1;
+                (at, index) = (at + FINENESS, index + FINENESS as i32);
             }
-            for (start, (_, indices)) in starts.into_iter().zip(best) {
-                indices.store_slice(&mut self.indices[start..start + lanes]);
-                for (feet, channel) in self.feet.iter_mut().zip([x, y, tx, ty]) {
-                    let foot = S::f32s::from_fn(
-                        simd,
-                        #[inline(always)]
-                        |lane| channel[indices[lane] as usize],
-                    );
-                    store::<S>(foot, feet, start);
-                }
+            self.nearest.extend([best[0].1, best[1].1]);
+        }
+    }
+
+    /// Finds each probe's foot, on the edge from its nearest point to the next on its side, and
+    /// measures how it lies there. A foot moves smoothly with the pose, and so does the score.
+    #[inline(always)]
+    fn touch(
+        &mut self,
+        simd: S,
+        group: &[Placement],
+        sight: Sight,
+        [middle, stride]: [S::f32s; 2],
+    ) {
+        let (zero, step) = (S::f32s::splat(simd, 0.0), steps(simd, group, sight));
+        let coarsest = sight.probes.max(FEWEST_PROBES.min(group[0].part.points()));
+        let dead = step * (DEAD_ZONE * (sight.probes * FINENESS) as f32 / coarsest as f32);
+        let (slide, centre) = (step * SLIDE, (self.whole.len() - 1) as f32 / 2.0);
+        let tangent_weight = TANGENT_REACH.powi(2);
+        self.fits.resize(sight.probes, [zero; 2]);
+        self.rows.resize(sight.probes, [zero; 5]);
+        self.feet.resize(sight.probes, zero);
+        let found = self.fits.iter_mut().zip(&mut self.rows).zip(&mut self.feet);
+        for ((probe, &nearest), ((fit, row), place)) in
+            self.probes.iter().zip(&self.nearest).zip(found)
+        {
+            let [x, y, tx, ty, weight] = *probe;
+            let mut foot = pick(simd, &self.whole, nearest);
+            let ahead = (x - foot[0]).mul_add(foot[2], (y - foot[1]) * foot[3]);
+            let side = (ahead.bitcast::<S::i32s>() >> 31) | 1;
+            let mut edge = pick(simd, &self.whole, nearest + side);
+            let (mut along, mut length) = (zero, zero + 1e-20);
+            for (c, weight) in [1.0, 1.0, tangent_weight, tangent_weight].into_iter().enumerate() {
+                edge[c] -= foot[c];
+                along = (edge[c] * weight).mul_add(probe[c] - foot[c], along);
+                length = (edge[c] * weight).mul_add(edge[c], length);
             }
+            let share = (along / length).max(0.0).min(1.0);
+            for (foot, edge) in foot.iter_mut().zip(edge) {
+                *foot = edge.mul_add(share, *foot);
+            }
+            let offset =
+                share.mul_add(side.to_float::<S::f32s>(), nearest.to_float::<S::f32s>() - centre);
+            *place = offset.mul_add(stride, middle);
+
+            let [fx, fy, ux, uy] = foot;
+            let across = (x - fx).mul_sub(uy, (y - fy) * ux);
+            let distance =
+                (across.abs().max(norm([x - fx, y - fy]).sqrt() - slide) - dead).max(0.0);
+            let agreement =
+                norm([tx - ux, ty - uy]).mul_add(-0.5, 1.0 - CROSSED) * (ALIGNED - CROSSED).recip();
+            *fit = [distance * distance, agreement.max(0.0).min(1.0) * weight];
+            // The foot stands in the slope of resizing, so that shrinking gains the part nothing.
+            *row = [-uy, ux, x.mul_add(ux, y * uy), fy.mul_sub(ux, fx * uy), across];
         }
     }
 }
 
+/// The turn and the shift of each placement.
 #[inline(always)]
-fn all<S: Simd>(simd: S, [a, b, c, d]: &[Vec<f32>; 4], at: usize) -> [S::f32s; 4] {
-    [load(simd, a, at), load(simd, b, at), load(simd, c, at), load(simd, d, at)]
+fn poses<S: Simd>(simd: S, group: &[Placement]) -> [[S::f32s; 2]; 2] {
+    let [a, b, c, d] = gather(
+        simd,
+        #[inline(always)]
+        |lane| {
+            let Placement { turn, shift, .. } = group[lane.min(group.len() - 1)];
+            [turn[0], turn[1], shift[0], shift[1]]
+        },
+    );
+    [[a, b], [c, d]]
+}
+
+/// The length from one drawn point to the next, in each part's frame.
+#[inline(always)]
+fn steps<S: Simd>(simd: S, group: &[Placement], sight: Sight) -> S::f32s {
+    each(simd, group, |at| at.part.trace.length()) / (sight.probes * FINENESS) as f32
+}
+
+/// At the middle one of three points.
+#[inline(always)]
+fn tangent<S: Simd>(near: &[[S::f32s; 2]], step: S::f32s) -> [S::f32s; 2] {
+    let (chord, faint) = (minus(near[2], near[0]), step * (2.0 * FAINT));
+    scaled(chord, faint.mul_add(faint, norm(chord)).sqrt().recip())
+}
+
+/// In each lane, that lane's point and tangent at its own index.
+#[inline(always)]
+fn pick<S: Simd>(simd: S, marks: &[Mark<S>], indices: S::i32s) -> [S::f32s; 4] {
+    let mut picked = [S::f32s::splat(simd, 0.0); 4];
+    for lane in 0..S::f32s::LEN {
+        let mark = &marks[indices[lane] as u32 as usize];
+        for (picked, field) in picked.iter_mut().zip(mark) {
+            picked[lane] = field[lane];
+        }
+    }
+    picked
 }

@@ -1,36 +1,42 @@
 //! Single steps of the method, for one pair, so that each can be checked on its own.
+//! The shapes are described [as given](super::Description::as_given).
 
-use fearless_simd::prelude::*;
-
-use super::overlay::{Overlay, Probes};
+use super::overlay::{Overlay, Sight};
 use super::placement::{Pair, Placement};
 use super::plan::Depth;
-use super::seeds::{Seed, sweep};
-use super::sides;
-use crate::geometry::{Freedom, Pose};
+use super::seeds::{Seed, Sweep};
+use super::windows::Side;
+use crate::geometry::{Flip, Freedom};
 use crate::vectorized;
 
 /// The window of the second shape that is most like the whole of the first.
 pub fn best_seed([part, whole]: Pair) -> Option<Seed> {
-    #[inline(always)]
-    fn run<S: Simd>(simd: S, [part, whole]: Pair) -> Vec<Vec<Seed>> {
-        let baits = Depth::Full.baits(false, part.points());
-        let sides = sides(simd, part, &[whole]);
-        sweep(simd, sides.each_ref(), (&baits[..1], Depth::Full.grid(part.points())), Freedom::ALL)
-    }
-    vectorized!(simd => run(simd, [part, whole]))[0].first().copied()
+    let baits = Depth::Full.baits(false, part.points());
+    let seeds = vectorized!(simd => {
+        let [baited, swept] = &[part, whole].map(|shape| Side::new(simd, &[shape], shape.size));
+        let sweep = Sweep { baited, swept, freedom: Freedom::ALL };
+        sweep.seeds(simd, &baits[..1], Depth::Full.grid(false, part.points()))
+    });
+    seeds.first().copied()
 }
 
-/// The evidence for a pose of the first shape on all of the second, between their own frames.
-pub fn evidence(pair: Pair, pose: Pose) -> f32 {
-    let (mut probes, mut overlay, count) =
-        (Probes::default(), Overlay::default(), pair[0].points());
-    let mut at = Placement { part: 0, pose, backward: false, anchors: [0.0; 2], score: 0.0 };
-    vectorized!(simd => {
-        probes.draw(simd, pair[0], count);
-        overlay.draw_within(simd, pair, &at, count, f32::INFINITY);
-        let forward = overlay.look(simd, pair, &probes, &at);
-        at.backward = true;
-        forward.max(overlay.look(simd, pair, &probes, &at))
-    })
+/// The evidence for the first shape on all of the second, once it is resized and shifted from its
+/// own frame to the other's.
+pub fn evidence([part, whole]: Pair, scale: f32, shift: [f32; 2]) -> f32 {
+    let share = scale * part.trace.length() / whole.trace.length();
+    let (turn, flip) = ([scale, 0.0], Flip::default());
+    let mut ways = [share, -share].map(|pace| Placement {
+        part,
+        whole,
+        swapped: false,
+        flip,
+        turn,
+        shift,
+        pace,
+        anchors: [0.5; 2],
+        score: 0.0,
+    });
+    let sight = Sight { probes: part.points(), everywhere: true };
+    vectorized!(simd => Overlay::new(simd, Freedom::ALL).look(simd, &mut ways, sight));
+    ways[0].score.max(ways[1].score)
 }
