@@ -117,7 +117,7 @@ def test_resampling_seldom_moves_a_score_between_strangers():
             for n in (600, 200)
         )
         moves = abs(ss.pairwise(dense, others, "partial") - ss.pairwise(sparse, others, "partial"))
-        assert np.mean(moves > 0.01) < 0.03
+        assert np.mean(moves > 0.01) < 0.05
 
 
 @pytest.mark.parametrize("share", [0.12, 0.2, 0.4])

@@ -27,6 +27,10 @@ const DETAIL_POWER: f32 = 0.25;
 /// A target with more than this many times the query's detail gains no more by it.
 const MOST_DETAIL: f32 = 2.0;
 
+/// Between closed outlines the odds are then taken to this power, which changes no ranking. More
+/// gives chance scores a longer tail than the fit behind a p-value allows for.
+const TEMPER: f32 = 0.75;
+
 /// Every placement with this share of the best one's evidence gets the full score. Otherwise the
 /// score would jump when two of them change places.
 const FINALIST: f32 = 0.9;
@@ -78,11 +82,14 @@ impl Query {
     /// The evidence, with its odds multiplied by the other signs.
     fn score(&self, target: &Description, evidence: f32, extended: f32) -> f32 {
         let closed = self.shape.is_closed() && target.is_closed();
-        let mut odds = (extended + EXTENSION_FLOOR).powf(EXTENSION_POWERS[usize::from(closed)]);
+        let odds = (extended + EXTENSION_FLOOR).powf(EXTENSION_POWERS[usize::from(closed)]);
+        let mut score = with_odds(evidence, odds);
         if closed {
-            odds *= (target.detail / self.shape.detail).min(MOST_DETAIL).powf(DETAIL_POWER);
+            let detail = (target.detail / self.shape.detail).min(MOST_DETAIL);
+            score = with_odds(score, detail.powf(DETAIL_POWER));
+            score = score.powf(TEMPER) / (score.powf(TEMPER) + (1.0 - score).powf(TEMPER));
         }
-        with_odds(evidence, odds) * self.shape.say.min(target.say)
+        score * self.shape.say.min(target.say)
     }
 
     /// The placements that end the contest of each target. All are closed, or all open.
