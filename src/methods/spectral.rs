@@ -26,7 +26,7 @@ const LEVELS: u16 = 2048;
 const TOLERANCE: f64 = 0.08;
 
 /// The same with inner distances, whose retrieval does lose a little by the looser one.
-const INNER_TOLERANCE: f64 = 0.03;
+const INNER_TOLERANCE: f64 = 0.02;
 
 /// Bounds the time of a pair.
 const MOST_STEPS: usize = 8;

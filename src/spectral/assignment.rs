@@ -102,10 +102,13 @@ impl Weighted<'_> {
                 edges(root).map(|(column, weight, _)| weight - prices[column]).fold(0.0, f64::max);
             let (mut slack, mut reached) = (vec![f64::INFINITY; columns + rows], vec![]);
             let (mut queue, mut row, mut length) = (BinaryHeap::new(), root, 0.0);
+            // No path longer than one that ends at a free column is worth queueing.
+            let mut bound = f64::INFINITY;
             let mut column = loop {
                 for (column, weight, candidate) in edges(row) {
                     let through = length + (profits[row] + prices[column] - weight).max(0.0).abs();
-                    if through < slack[column] {
+                    if through < bound && through < slack[column] {
+                        bound = if owners[column].is_none() { through } else { bound };
                         (slack[column], came_by[column]) = (through, (row, candidate));
                         queue.push(Reverse((through.to_bits(), owners[column].is_some(), column)));
                     }

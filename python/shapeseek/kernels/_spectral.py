@@ -53,7 +53,8 @@ def leading_eigenvector(
     skew = matrix.T - matrix
     if skew.max() > ASYMMETRY:
         raise ShapeError("affinity must be symmetric")
-    matrix += skew / 2
+    skew /= 2
+    matrix += skew
     value, vector = _core.leading_eigenvector(matrix, number("tolerance", tolerance, 1e-14, 1))
     return value * largest, np.abs(vector)
 
