@@ -61,6 +61,13 @@ def test_a_curve_with_no_shape_to_it_matches_nothing(two_stages, points):
     assert (len(found), found[0].e_value > 1) == (10, True)
 
 
+@pytest.mark.parametrize("rerank", [None, "meta"])
+def test_any_k_beyond_the_index_gives_all_of_it(rerank):
+    index, query = ss.Index(specimens(8)), specimen(100)
+    found = index.search(query, 10**20, QUICK, rerank=rerank)
+    assert hits(found) == hits(index.search(query, 8, QUICK, rerank=rerank))
+
+
 def test_a_small_index_makes_no_signatures(monkeypatch):
     monkeypatch.delattr("shapeseek.index._derived.derive")
     assert ss.Index(specimens(300)).search(specimen(5), 1)[0].id == "s5"

@@ -44,8 +44,8 @@ def planned(
     sample = NO_ROWS
     if own_background and len(rows) >= OWN_BACKGROUND:
         sample = view.sample if mask is None else view.sample_among(mask)
-    depth = 0 if rerank is None else max(_reranking.DEPTH, k)
     k, comparison = min(k, max(len(rows), 1)), Comparison(chosen, freedom)
+    depth = 0 if rerank is None else max(_reranking.DEPTH, k)
     return Plan(view, comparison, rows, k, bool(exhaustive), group, depth, sample)
 
 
