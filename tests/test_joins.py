@@ -293,6 +293,11 @@ def test_awkward_outlines_get_finite_answers(options):
         assert match.segments
 
 
+def test_any_k_beyond_the_pieces_gives_every_join(torn):
+    asked, every = (ss.joins(torn.pieces[:3], k) for k in (10**20, 2))
+    assert [join.score for join in asked] == [join.score for join in every] != []
+
+
 def test_too_few_pieces_have_no_joins(torn):
     assert len(ss.joins([])) == len(ss.joins(torn.pieces[0])) == 0
 

@@ -170,6 +170,7 @@ def test_a_sparse_result_stays_sparse_and_the_input_is_untouched(method):
         ([[1, np.inf], [0, 1]], {}, "row 0, column 1 is inf"),
         (np.eye(3), {"neighbours": 0}, "neighbours"),
         (np.eye(3), {"neighbours": 1.5}, "neighbours"),
+        (np.eye(3), {"neighbours": 2**31}, "neighbours"),
         (np.eye(3), {"row": 3}, "row must be .* from -3 to 2"),
     ],
 )

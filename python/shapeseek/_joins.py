@@ -114,6 +114,7 @@ def joins(
     shapes = read(pieces, threads=threads)
     if len(shapes) < 2:
         return Matches()
+    k = min(k, len(shapes))
     # A fixed random order, so that nothing depends on the order in which the pieces came.
     given_order = sorted(range(len(shapes)), key=lambda row: sample_key(shapes[row].id or ""))
     drawn = [shapes[row] for row in given_order]

@@ -15,7 +15,7 @@ from .._arguments import whole_number
 from .._errors import ShapeError
 from .._similarity import Matrix, MatrixLike, blocks, checked
 from ._constants import DEPTH, MOST_NEIGHBOURS, PLAIN_SHARE
-from ._graph import Ranking, natural_neighbours
+from ._graph import UNLISTED, Ranking, natural_neighbours
 from ._sparse import Block, Sparse, longest_row, refilled, row_numbers, stacked, strongest
 
 
@@ -69,7 +69,8 @@ class Views:
         if len(set(counts)) > 1:
             raise ShapeError(f"the views must be of the same shapes, but they have {counts} rows")
         if neighbours is not None:
-            whole_number("neighbours", neighbours, 1)
+            # Two ranks, each up to `DEPTH` sizes, are added in 32 bits.
+            neighbours = whole_number("neighbours", neighbours, 1, UNLISTED // (2 * DEPTH))
         if row is not None:
             whole_number("row", row, -self.count, self.count - 1)
         self._one_row = row is not None
