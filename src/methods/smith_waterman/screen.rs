@@ -16,7 +16,7 @@ const POINTS: [usize; 2] = [64, 192];
 
 /// The error of a pass grows with the root of the score. Targets go on to the next if their root is
 /// this near the last hit's: more is slower, and misses a hit more rarely.
-const MARGINS: [f32; 2] = [0.135, 0.07];
+const MARGINS: [f32; 2] = [0.135, 0.09];
 
 /// This many more targets than hits go on, however far behind they are.
 pub const FEWEST_SPARE: usize = 6;
