@@ -9,15 +9,16 @@ the catalogue short. An exhaustive scan that is interrupted goes on in the next 
 
 import argparse
 import json
-import resource
 import sys
 import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+import _sections
 import numpy as np
 from _data import OUTLINE_SETS, even_points, labelled
+from _memory import peak_megabytes
 from _speed.peers import pyefd
 from _speed.timing import Job, in_turn
 
@@ -66,8 +67,7 @@ class Catalogue:
         job = pyefd(bases)
         peer = min(seconds_of(job.call) for _ in range(10)) / job.units
         seconds = seconds_of(lambda: self.index.add(copies(), threads=1)) - making
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        peak *= 1 if sys.platform == "darwin" else 1024
+        peak = 1e6 * peak_megabytes()
         entry = {"shapes": len(numbers), "seconds": seconds, "pyefd": peer, "peak": peak}
         self.log.write_text(json.dumps([*json.loads(self.log.read_text()), entry]))
 
@@ -207,14 +207,11 @@ SECTIONS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--size", type=int)
     parser.add_argument("--queries", type=int)
     parser.add_argument("--step", type=int, default=sys.maxsize)
-    given = parser.parse_args()
-    for name in given.sections or SECTIONS:
-        if name not in SECTIONS:
-            parser.error(f"there is no section {name}")
+    given = _sections.parsed(parser, SECTIONS)
+    for name in given.sections:
         section, size, queries = SECTIONS[name]
         catalogue = Catalogue(given.folder, given.size or size, given.step, hidden=name == "recall")
         print(f"{name}, {len(catalogue.index):,} shapes")

@@ -1,5 +1,6 @@
 """`ShapeClassifier`: cross-validation on Kimia-216, and "none of these" on MPEG-7."""
 
+import _sections
 import numpy as np
 from _data import labelled
 from sklearn.model_selection import StratifiedKFold, cross_val_score
@@ -41,5 +42,4 @@ def none_of_these() -> None:
 
 
 if __name__ == "__main__":
-    cross_validation()
-    none_of_these()
+    _sections.run(__doc__, cross_validation, none_of_these)

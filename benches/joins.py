@@ -1,12 +1,11 @@
 """Joins: the true pairs found, how well the p-values are calibrated, and the memory."""
 
 import csv
-import resource
-import sys
 from collections.abc import Iterator
 
 import numpy as np
 from _data import folder
+from _memory import peak_megabytes
 
 import shapeseek as ss
 
@@ -73,11 +72,6 @@ def among_strangers(pieces: list[ss.Shape], mates: Mates, count: int) -> np.ndar
                 drawn.append(piece)
         chances += [match.p_value for match in ss.joins(drawn, count, threads=1)]
     return np.array(chances)
-
-
-def peak_megabytes() -> float:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def main() -> None:

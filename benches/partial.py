@@ -9,6 +9,7 @@ import argparse
 from collections.abc import Callable, Sequence
 from functools import cache
 
+import _sections
 import numpy as np
 from _calibration import calibration
 from _data import OUTLINE_SETS, efd, even_points, folder, labelled
@@ -170,9 +171,8 @@ SECTIONS = {
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default, all")
     parser.add_argument("--queries", type=int, help="from each set; by default, one a shape")
     parser.add_argument("--peers", action=argparse.BooleanOptionalAction, default=True)
-    given = parser.parse_args()
-    for section in given.sections or SECTIONS:
+    given = _sections.parsed(parser, SECTIONS)
+    for section in given.sections:
         SECTIONS[section](given)

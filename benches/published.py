@@ -8,16 +8,15 @@ about ten minutes of one core; with --matrices, its matrices are kept for the ne
 
 import argparse
 import multiprocessing
-import resource
-import sys
 import time
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
 
+import _sections
 import numpy as np
 from _data import OUTLINE_SETS, labelled
+from _memory import peak_megabytes
 
 import shapeseek as ss
 from shapeseek.methods import Global, SmithWaterman, Spectral
@@ -142,9 +141,8 @@ def peak(descriptor: str) -> list[str]:
     hand, start = ss.datasets.hand(0), time.perf_counter()
     method = Spectral(descriptor, points=2000)
     score = ss.pairwise([hand], [ss.datasets.add_noise(hand)], method, threads=1)[0, 0]
-    unit = 1 if sys.platform == "darwin" else 1024
-    most = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-    return [method.name, f"{most / 1e6:.0f}", f"{time.perf_counter() - start:.1f}", f"{score:.2f}"]
+    seconds = time.perf_counter() - start
+    return [method.name, f"{peak_megabytes():.0f}", f"{seconds:.1f}", f"{score:.2f}"]
 
 
 def memory() -> None:
@@ -157,14 +155,11 @@ def memory() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("sections", nargs="*")
     parser.add_argument("--matrices", type=Path)
-    arguments = parser.parse_args()
     others = kimia99, outlines, jointed, search, memory
-    sections = {"mpeg7": partial(mpeg7, arguments.matrices)} | {one.__name__: one for one in others}
-    if not set(arguments.sections) <= set(sections):
-        parser.error(f"the sections are {', '.join(sections)}")
-    for name in arguments.sections or sections:
+    sections = {"mpeg7": lambda: mpeg7(given.matrices)} | {one.__name__: one for one in others}
+    given = _sections.parsed(parser, sections)
+    for name in given.sections:
         sections[name]()
 
 

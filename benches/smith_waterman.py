@@ -1,13 +1,10 @@
-"""Accuracy, calibration and memory of Chen, Feris and Turk's method.
-
-python benches/smith_waterman.py [accuracy] [variants] [calibration] [occlusion] [memory]
-"""
+"""Accuracy, calibration and memory of Chen, Feris and Turk's method."""
 
 import ctypes
-import sys
 from pathlib import Path
 
 import _calibration
+import _sections
 import numpy as np
 from _data import labelled
 
@@ -85,6 +82,4 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    for section in [accuracy, variants, calibration, occlusion, memory]:
-        if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            section()
+    _sections.run(__doc__, accuracy, variants, calibration, occlusion, memory)

@@ -10,6 +10,7 @@ import time
 import warnings
 from pathlib import Path
 
+import _sections
 from _speed import growth, processes, targets
 from _speed.bench import Bench, machine
 
@@ -36,17 +37,14 @@ SECTIONS = {
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--quick", action="store_true", help="small inputs and few rounds")
     parser.add_argument("--rows", default="", metavar="REGEX", help="only rows with such a title")
-    given = parser.parse_args()
-    if unknown := set(given.sections) - set(SECTIONS):
-        parser.error(f"there is no section {min(unknown)}: choose among {', '.join(SECTIONS)}")
+    given = _sections.parsed(parser, SECTIONS)
     warnings.simplefilter("ignore", ss.ShapeWarning)
     print(machine())
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch), given.quick, given.rows)
-        for name in given.sections or SECTIONS:
+        for name in given.sections:
             start = time.perf_counter()
             SECTIONS[name](bench)
             print(f"[{name} took {time.perf_counter() - start:.0f} s]", file=sys.stderr)

@@ -1,11 +1,7 @@
-"""Accuracy and calibration of `whole` and of the signature.
-
-python benches/whole.py [accuracy] [views] [rivals] [search] [calibration]
-"""
-
-import sys
+"""Accuracy and calibration of `whole` and of the signature."""
 
 import _calibration
+import _sections
 import numpy as np
 from _data import OUTLINE_SETS, labelled
 
@@ -76,7 +72,4 @@ def calibration() -> None:
 
 
 if __name__ == "__main__":
-    sections = [accuracy, views, rivals, search, calibration]
-    for section in sections:
-        if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            section()
+    _sections.run(__doc__, accuracy, views, rivals, search, calibration)

@@ -1,0 +1,1 @@
+"""The sections of `stress.py`. Each yields the faults that it finds."""
