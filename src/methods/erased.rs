@@ -24,6 +24,7 @@ pub trait AnyMethod: std::fmt::Debug + Send + Sync {
     fn align(&self, query: &Erased, target: &Erased) -> Alignment;
     fn pose(&self, query: &Erased, target: &Erased) -> Option<Pose>;
     fn batch(&self, pass: Pass) -> usize;
+    fn batches_at_once(&self) -> usize;
     fn margins(&self) -> Vec<f32>;
     fn is_symmetric(&self) -> bool;
     fn shortlist(&self, k: usize, targets: usize) -> usize;
@@ -62,6 +63,10 @@ impl<M: Method> AnyMethod for M {
 
     fn batch(&self, pass: Pass) -> usize {
         if pass == Pass::Score { Method::batch(self) } else { self.screen_batch() }
+    }
+
+    fn batches_at_once(&self) -> usize {
+        Method::batches_at_once(self)
     }
 
     fn margins(&self) -> Vec<f32> {

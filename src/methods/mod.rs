@@ -38,10 +38,15 @@ pub trait Method: std::fmt::Debug + Send + Sync + 'static {
         None
     }
 
-    /// How many targets [`score`](Self::score) likes at once. Scans are cancelled between
-    /// batches, so one must take well under a second.
+    /// How many targets [`score`](Self::score) likes at once.
     fn batch(&self) -> usize {
         crate::lanes::MAX_LANES
+    }
+
+    /// How many batches it likes together, while there are enough for every thread. Scans are
+    /// cancelled between calls, so that many must take well under a second.
+    fn batches_at_once(&self) -> usize {
+        1
     }
 
     /// Whether swapping the two shapes leaves the score as it is, which halves an all-pairs scan.

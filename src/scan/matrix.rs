@@ -7,7 +7,7 @@ use super::{Cancelled, Collection, Runner};
 use crate::geometry::Freedom;
 use crate::methods::Pass;
 
-/// Batches in one task: enough to repay handing it out, few enough to share out one long row.
+/// Batches in one task: enough to repay handing it out, few enough to even out their costs.
 const BATCHES_A_TASK: usize = 32;
 
 /// Fills `scores`, a row for each query. With no `targets`, the queries are compared with each other.
@@ -25,20 +25,23 @@ pub fn matrix(
     if scores.is_empty() {
         return Ok(());
     }
-    // With few queries, smaller tasks keep every thread busy.
-    let task = batch * (scores.len() / batch / 64).clamp(1, BATCHES_A_TASK);
-    let rows = scores.chunks_mut(width).zip(queries.entries()).enumerate();
-    let tasks: Vec<_> = rows
-        .flat_map(|(i, (row, query))| {
-            let first = if half { i } else { 0 };
-            let parts = targets[first..].chunks(task).zip(row[first..].chunks_mut(task));
-            // A row prepares its query once, and frees it with its last task.
-            let probe = Arc::new(Probe::new(method, query, freedom));
-            parts.map(move |part| (probe.clone(), part))
-        })
-        .collect();
-    runner.each(tasks.into_iter(), |(probe, (targets, scores)), ticker| {
-        for (targets, scores) in targets.chunks(batch).zip(scores.chunks_mut(batch)) {
+    let mut left = if half { width * (width + 1) / 2 } else { scores.len() };
+    let mut tasks = Vec::new();
+    for (i, (row, query)) in scores.chunks_mut(width).zip(queries.entries()).enumerate() {
+        let first = if half { i } else { 0 };
+        let (mut targets, mut row) = (&targets[first..], &mut row[first..]);
+        // A row prepares its query once, and frees it with its last task.
+        let probe = Arc::new(Probe::new(method, query, freedom));
+        while !row.is_empty() {
+            let batches = runner.fair_share(left.div_ceil(batch)).clamp(1, BATCHES_A_TASK);
+            let count = row.len().min(batch * batches);
+            tasks.push((probe.clone(), &targets[..count], row.split_off_mut(..count).unwrap()));
+            (targets, left) = (&targets[count..], left - count);
+        }
+    }
+    let call = batch * method.batches_at_once();
+    runner.each(tasks.into_iter(), |(probe, targets, scores), ticker| {
+        for (targets, scores) in targets.chunks(call).zip(scores.chunks_mut(call)) {
             probe.run(pass, targets, scores);
             ticker.tick(targets.len() * (1 + usize::from(half)))?;
         }

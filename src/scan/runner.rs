@@ -55,6 +55,11 @@ impl<'a> Runner<'a> {
         Self { threads: threads.max(1), poll, done: AtomicUsize::new(0) }
     }
 
+    /// How much of the work that is `left` the next task may take, so that threads end together.
+    pub fn fair_share(&self, left: usize) -> usize {
+        left / (2 * self.threads - 1)
+    }
+
     /// Runs `work` on each task. It must tick often, which is also how it learns of a cancel.
     pub fn each<T>(
         &mut self,

@@ -30,7 +30,6 @@ use self::plan::Depth;
 pub use self::query::Query;
 use super::{Alignment, Method};
 use crate::geometry::{Freedom, Outline};
-use crate::lanes::MAX_LANES;
 
 /// The fewest targets that pass the screen, and how that grows with the root of their number.
 const SHORTLIST: usize = 48;
@@ -75,8 +74,8 @@ impl Method for Partial {
         }
     }
 
-    fn batch(&self) -> usize {
-        4 * MAX_LANES
+    fn batches_at_once(&self) -> usize {
+        4
     }
 
     fn screen(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
