@@ -5,12 +5,15 @@ import subprocess
 import sys
 import textwrap
 import threading
+import time
+from concurrent.futures import CancelledError
 
 import numpy as np
 import pytest
 from awkward import blob
 
 import shapeseek as ss
+from shapeseek._progress import side_by_side
 
 
 def run(code):
@@ -72,6 +75,52 @@ def test_python_threads_scan_at_once():
     for thread in threads:
         thread.join()
     np.testing.assert_array_equal(results, [ss.pairwise(shapes)] * 6)
+
+
+@pytest.mark.parametrize("method", ["smith-waterman", "dp-idsc", "partial"])
+def test_many_queries_on_threads_find_what_each_finds_alone(method):
+    index, queries = ss.Index([blob(seed) for seed in range(400)]), list(map(blob, range(395, 405)))
+    alone = [index.search(query, 3, method, threads=1) for query in queries]
+    together = index.search_many(queries, 3, method, threads=2)
+    assert [[(m.id, m.score) for m in hits] for hits in together] == [
+        [(m.id, m.score) for m in hits] for hits in alone
+    ]
+
+
+def test_a_thread_that_outlives_the_main_one_still_works(tmp_path):
+    done = run(f"""
+        from PIL import Image, ImageDraw
+        picture = Image.new("L", (20, 20))
+        ImageDraw.Draw(picture).ellipse((3, 5, 16, 14), 255)
+        files = [os.path.join({str(tmp_path)!r}, f"{{n}}.png") for n in range(8)]
+        list(map(picture.save, files))
+        index = ss.Index([shape.points for shape in ss.datasets.catalogue(10)] * 30)
+        def late():
+            threading.main_thread().join()
+            print(len(index.search_many(files, 1, "smith-waterman", threads=2)))
+        threading.Thread(target=late).start()
+    """)
+    assert done.stdout == "8\n", done.stderr
+
+
+def test_jobs_under_way_are_stopped_when_nobody_waits_for_them():
+    started, stopped = threading.Event(), threading.Event()
+
+    def job(endless, check):
+        try:
+            for _ in range(60_000 * endless):
+                started.set()
+                check()
+                time.sleep(0.001)
+        except CancelledError:
+            stopped.set()
+        return started.wait(60)
+
+    results = side_by_side(job, [False, True], 2)
+    assert next(results)
+    assert not stopped.is_set()
+    results.close()
+    assert stopped.wait(30)
 
 
 @pytest.mark.parametrize("options", [{"threads": 0}, {"threads": 1.5}, {"method": "best"}])

@@ -97,8 +97,8 @@ class Background:
 class Significance:
     """The p-values of one query's hits, worked out when the first is asked for.
 
-    Scoring the background can take longer than finding the hits. Only decoys and an index's own
-    shapes wait for it, since their descriptions are kept in memory anyway.
+    Scoring the background can take longer than finding the hits. Decoys and an index's own shapes
+    wait for it: all results share their descriptions, which live until the last has been read.
     """
 
     def __init__(

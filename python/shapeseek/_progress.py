@@ -1,14 +1,19 @@
 """The `progress=` and `threads=` options of every long call."""
 
 import os
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from ._arguments import whole_number
 
 Report: TypeAlias = Callable[[int, int], object]
 Progress: TypeAlias = Report | bool | None
+Check: TypeAlias = Callable[..., None]
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def thread_count(threads: int | None) -> int:
@@ -16,6 +21,33 @@ def thread_count(threads: int | None) -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     cores = len(affinity(0)) if affinity else os.cpu_count() or 1
     return cores if threads is None else min(whole_number("threads", threads, 1), cores)
+
+
+def side_by_side(
+    job: Callable[[Item, Check], Result], items: Sequence[Item], threads: int
+) -> Iterator[Result]:
+    """The results, in order, of a job that mostly runs without the interpreter lock.
+
+    It must often call the check that it is given, which raises once nobody waits for it any more,
+    as after Ctrl-C. The check takes any arguments, so it can stand in for a `Report`.
+    """
+    # Python's pools take no work once the main thread has ended.
+    if min(threads, len(items)) <= 1 or not threading.main_thread().is_alive():
+        yield from (job(item, lambda *_: None) for item in items)
+        return
+    from concurrent.futures import CancelledError, ThreadPoolExecutor
+
+    def check(*_: object) -> None:
+        if stopped.is_set():
+            raise CancelledError
+
+    pool, stopped = ThreadPoolExecutor(threads), threading.Event()
+    try:
+        yield from pool.map(lambda item: job(item, check), items)
+        pool.shutdown()
+    finally:
+        stopped.set()
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Results through an executor equal local ones."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from dask_node import LOOPBACK, OnlyLoopback, hosts_used
 from stock import QUICK, hits, specimen, specimens
 
 import shapeseek as ss
+from shapeseek.index._view import View
 
 
 @pytest.fixture(scope="module")
@@ -105,6 +107,22 @@ def test_a_view_whose_files_are_gone_is_still_searched(executor, folder, two_sta
         for each in (executor, None)
     )
     assert hits(spread) == hits(local)
+
+
+@pytest.mark.parametrize("exhaustive", [False, True])
+def test_threads_keep_nothing_of_an_index_that_is_dropped(folder, two_stages, exhaustive):
+    def views():
+        gc.collect()
+        found = (each for each in gc.get_objects() if type(each) is View and each.address)
+        return sum(view.address.folder == path for view in found)
+
+    index = ss.Index.create(folder, specimens(300))
+    path = index.path
+    with ThreadPoolExecutor(2) as pool:
+        index.search(specimen(350), 5, QUICK, exhaustive=exhaustive, executor=pool)
+    assert views() == 1
+    del index
+    assert views() == 0
 
 
 def test_a_worker_killed_midway_changes_nothing(cluster, folder):

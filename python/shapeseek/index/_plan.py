@@ -92,14 +92,14 @@ class Plan:
         self,
         probe: Loose,
         rows: Rows,
-        threads: int | None,
+        work: Work,
         *,
         screen: int = 0,
         **freedom: bool,
     ) -> Scores:
         """One query's scores against rising rows, with some of its freedom changed."""
         comparison = replace(self.comparison, freedom=self.comparison.freedom._replace(**freedom))
-        tiling = Tiling(comparison, probe, Portion(self.view, rows), Work(threads), screen)
+        tiling = Tiling(comparison, probe, Portion(self.view, rows), work, screen)
         return tiling.matrix().ravel()
 
     @cached_property
@@ -111,11 +111,11 @@ class Plan:
         """How many rows must pass the method's own cheaper pass."""
         return self.comparison.method._engine.shortlist(max(self.k, self.depth), len(self.rows))
 
-    def finished(self, probe: Loose, rows: Rows, threads: int | None) -> Found:
+    def finished(self, probe: Loose, rows: Rows, work: Work) -> Found:
         """What a query finds among the rows that passed the screen."""
         if len(self.margins) > 1 and len(rows) > 2 * self.screened:
-            rows, _ = self.narrowed(rows, self.scores(probe, rows, threads, screen=2), 2)
-        return self.found(rows, self.scores(probe, rows, threads))
+            rows, _ = self.narrowed(rows, self.scores(probe, rows, work, screen=2), 2)
+        return self.found(rows, self.scores(probe, rows, work))
 
     def found(self, rows: Rows, scores: Scores) -> Found:
         order = self.order(rows, -scores)

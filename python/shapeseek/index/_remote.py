@@ -1,5 +1,7 @@
 """A worker's side of an index on disk: a task names the folder and the manifest to read."""
 
+from dataclasses import dataclass
+
 from .._errors import ShapeError
 from ._folder import load
 from ._view import Address, View
@@ -12,7 +14,21 @@ class Unreachable(Exception):
     """A worker does not share the folder, or a writer has since merged its files away."""
 
 
-def reopened(address: Address) -> View:
+@dataclass(frozen=True)
+class Reference:
+    """A view on disk, as a task carries it. A thread uses it as it is; a process opens it anew."""
+
+    address: Address
+    held: View | None = None
+
+    def __reduce__(self) -> tuple[type, tuple[Address]]:
+        return Reference, (self.address,)
+
+    def view(self) -> View:
+        return _reopened(self.address) if self.held is None else self.held
+
+
+def _reopened(address: Address) -> View:
     global _last
     view = _last
     if view.address != address:

@@ -18,17 +18,17 @@ import numpy as np
 from .._background import SAMPLE
 from .._comparison import Comparison
 from .._executor import Work
-from .._progress import reporter
+from .._progress import Check, reporter, side_by_side, thread_count
 from .._shape import Shape
 from ._derived import SIGNATURES
 from ._descriptions import capacity
 from ._plan import Found, Plan
-from ._remote import Unreachable, reopened
+from ._remote import Reference, Unreachable
 from ._segment import Rows
 from ._shortlists import from_table, tables_for
 from ._stored import StoredSegment
 from ._tiles import Loose, Portion, Scores, Tiling
-from ._view import NO_ROWS, Address
+from ._view import NO_ROWS
 
 # Queries share one pass over the shapes until their scores number this many.
 SCORES_A_PASS = 1 << 25
@@ -41,6 +41,9 @@ ROWS_A_SHARED_RUN = 1 << 17
 
 # Queries in one task of an executor, which scans a derived table for each.
 QUERIES_A_TASK = 16
+
+# With fewer queries than this for each thread, too many threads would end up waiting for the last.
+QUERIES_A_THREAD = 4
 
 
 def prepare(plan: Plan, closed: Iterable[bool], work: Work) -> bool:
@@ -84,7 +87,9 @@ def _run_length(plan: Plan, work: Work) -> int:
 
 
 def _queries_a_pass(plan: Plan, work: Work) -> int:
+    # Among look-alikes, a margin may let every row through.
     held = _run_length(plan, work) + max(plan.k, plan.depth)
+    held = max(held, len(plan.rows)) if any(plan.margins) and not plan.exhaustive else held
     return max(min(SCORES_A_PASS // held, QUERIES_A_BATCH), 1)
 
 
@@ -113,11 +118,24 @@ def _by_pass(plan: Plan, queries: list[Shape], work: Work) -> Iterator[Found]:
             plan.narrowed(np.append(rows, run), np.append(scores, new), screen)
             for (rows, scores), new in zip(kept, matrix, strict=True)
         ]
-    for place, (rows, scores) in enumerate(kept):
-        if screen:
-            yield plan.finished(probes[place : place + 1], rows, work.threads)
-        else:
-            yield plan.found(rows, scores)._replace(sample=scores[rows.searchsorted(plan.sample)])
+    if screen:
+        yield from _finished(plan, probes, [rows for rows, _ in kept], work.threads)
+        return
+    for rows, scores in kept:
+        yield plan.found(rows, scores)._replace(sample=scores[rows.searchsorted(plan.sample)])
+
+
+def _finished(
+    plan: Plan, probes: Loose, passed: list[Rows], threads: int | None
+) -> Iterator[Found]:
+    """One query's shortlist is too short to share out well, so many queries get a thread each."""
+    threads = thread_count(threads)
+    apart, within = (threads, 1) if len(probes) >= QUERIES_A_THREAD * threads else (1, threads)
+
+    def finish(place: int, check: Check) -> Found:
+        return plan.finished(probes[place : place + 1], passed[place], Work(within, check))
+
+    return side_by_side(finish, range(len(probes)), apart)
 
 
 def _runs(plan: Plan, probes: Loose, work: Work, screen: bool) -> Iterator[tuple[Rows, Scores]]:
@@ -139,7 +157,7 @@ def _by_tables(plan: Plan, queries: list[Shape], work: Work) -> Iterator[Found |
         # A worker has the view, and so its rows, unless a filter chose among them.
         rows = None if plan.rows is view.rows else plan.rows
         options = plan.k, plan.exhaustive, plan.group, plan.depth
-        job = _Job(view.address, plan.comparison, rows, options, work.task_threads)
+        job = _Job(Reference(view.address, view), plan.comparison, rows, options, work.task_threads)
         bare = Loose(queries).sent(False).items
         tasks = ((bare[at : at + QUERIES_A_TASK],) for at in range(0, len(bare), QUERIES_A_TASK))
         with suppress(Unreachable):
@@ -158,14 +176,14 @@ def _is_stored(plan: Plan, kind: str) -> bool:
 class _Job(NamedTuple):
     """A plan, as a worker is given it."""
 
-    address: Address
+    reference: Reference
     comparison: Comparison
     rows: Rows | None
     options: tuple[int, bool, str | None, int]
     threads: int | None
 
     def run(self, queries: list[Shape]) -> list[Found | None]:
-        view = reopened(self.address)
+        view = self.reference.view()
         rows = view.rows if self.rows is None else self.rows
         plan = Plan(view, self.comparison, rows, *self.options)
         return [from_table(plan, query, self.threads) for query in queries]

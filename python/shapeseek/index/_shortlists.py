@@ -63,7 +63,7 @@ def _first_size(plan: Plan) -> int:
 
 
 def _by_signature(plan: Plan, query: Shape, threads: int | None) -> Found:
-    probe, freedom = Loose([query]), plan.comparison.freedom
+    probe, freedom, work = Loose([query]), plan.comparison.freedom, Work(threads)
     (signature,), (attitude,) = derive([SIGNATURES, ATTITUDES], [query], 1)
 
     def measure(segment: Segment, out: Scores) -> None:
@@ -80,14 +80,14 @@ def _by_signature(plan: Plan, query: Shape, threads: int | None) -> Found:
     # Under a constraint, shapes in the wrong pose may push the hits to any depth.
     deepest = min(size * DEEPEST if all(freedom) else math.inf, len(plan.rows))
     rows = plan.shortlist(order, plan.curves + size)
-    scores, improves = plan.scores(probe, rows, threads), True
+    scores, improves = plan.scores(probe, rows, work), True
     while improves and size < deepest:
         size = int(min(size * GROWTH, deepest))
         last_hit = scores[plan.order(rows, -scores).leaders(plan.k)[-1]]
         new = np.setdiff1d(plan.shortlist(order, plan.curves + size), rows, assume_unique=True)
-        promise = new_scores = plan.scores(probe, new, threads)
+        promise = new_scores = plan.scores(probe, new, work)
         if not freedom.mirror:  # signatures cannot tell mirror images apart, so go on through them
-            promise = plan.scores(probe, new, threads, mirror=True)
+            promise = plan.scores(probe, new, work, mirror=True)
         improves = promise.max(initial=0) > last_hit
         rising = np.argsort(rows := np.concatenate([rows, new]))
         rows, scores = rows[rising], np.concatenate([scores, new_scores])[rising]
@@ -99,13 +99,14 @@ def _by_sketch(plan: Plan, query: Shape, threads: int | None) -> Found | None:
         table = segment.derived(SKETCHES, Work())
         _core.seed_misses(table, query, out, (thread_count(threads), None))
 
-    probe, order, size = Loose([query]), _ordered(plan, measure), plan.screened
+    probe, work = Loose([query]), Work(threads)
+    order, size = _ordered(plan, measure), plan.screened
     near = order.first(plan.curves + max(int(SCREENED_SHARE * len(plan.rows)), 4 * size))
     # The two passes miss different shapes, so the best of each are scored.
     rest = np.sort(plan.rows[near[plan.curves + size :]])
-    passed = plan.order(rest, -plan.scores(probe, rest, threads, screen=True)).first(size)
+    passed = plan.order(rest, -plan.scores(probe, rest, work, screen=True)).first(size)
     rows = np.union1d(plan.shortlist(order, plan.curves + size), rest[passed])
-    scores = plan.scores(probe, rows, threads)
+    scores = plan.scores(probe, rows, work)
     return plan.found(rows, scores) if scores.max() >= WHOLE_FIT else None
 
 

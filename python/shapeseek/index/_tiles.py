@@ -16,9 +16,9 @@ from .._executor import Work
 from .._progress import reporter
 from .._shape import Shape
 from ._descriptions import capacity
-from ._remote import Unreachable, reopened
+from ._remote import Reference, Unreachable
 from ._segment import Rows
-from ._view import Address, View
+from ._view import View
 
 Scores: TypeAlias = NDArray[np.float32]
 
@@ -55,7 +55,7 @@ class Portion:
     def sent(self, by_address: bool) -> _Addressed | Loose:
         """What a worker is given: where the shapes are, or else the shapes."""
         if by_address and self.view.address:
-            return _Addressed(self.view.address, self.rows)
+            return _Addressed(Reference(self.view.address, self.view), self.rows)
         return Loose(list(self.shapes())).sent(False)
 
 
@@ -70,7 +70,11 @@ class Loose:
         return len(self.items)
 
     def __getitem__(self, span: slice) -> Loose:
-        return self if len(self.items[span]) == len(self) else Loose(self.items[span])
+        start, stop, _ = span.indices(len(self))
+        if stop - start == len(self):
+            return self
+        known = self._described
+        return Loose(self.items[span], None if known is None else known.run(start, stop))
 
     def shapes(self) -> Iterator[Shape]:
         return iter(self.items)
@@ -85,11 +89,11 @@ class Loose:
 
 
 class _Addressed(NamedTuple):
-    address: Address
+    reference: Reference
     rows: Rows
 
     def described(self, comparison: Comparison) -> Described:
-        return reopened(self.address).described(comparison, self.rows)
+        return self.reference.view().described(comparison, self.rows)
 
 
 _Side: TypeAlias = Portion | Loose | _Addressed

@@ -1,14 +1,12 @@
 """Dividing a source into its files and objects, and reading each."""
 
 import os
-import threading
 from collections.abc import Generator, Iterator, Sequence
 from functools import partial
-from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._progress import thread_count
+from .._progress import Check, side_by_side, thread_count
 from .._shape import Shape
 from . import _files, _memory, formats
 from ._gather import Harvest, gather
@@ -106,23 +104,16 @@ def _read_images(tasks: Sequence[Task], options: Options, threads: int) -> Itera
     while start < len(tasks):  # smaller toward the end, so that the threads finish together
         batches.append(tasks[start : start + min(BATCH, 1 + (len(tasks) - start) // (4 * threads))])
         start += len(batches[-1])
-    if min(threads, len(batches)) == 1:
-        for batch in batches:
-            yield from _read_batch(batch, options)
-        return
-    from concurrent.futures import ThreadPoolExecutor
 
-    def job(batch: Sequence[Task]) -> list[Harvest]:
-        return list(takewhile(lambda _: not stopped.is_set(), _read_batch(batch, options)))
+    def job(batch: Sequence[Task], check: Check) -> list[Harvest]:
+        harvests = []
+        for harvest in _read_batch(batch, options):
+            check()
+            harvests.append(harvest)
+        return harvests
 
-    pool, stopped = ThreadPoolExecutor(threads), threading.Event()
-    try:
-        for harvests in pool.map(job, batches):
-            yield from harvests
-        pool.shutdown()
-    finally:  # after Ctrl-C or damage, nobody waits for the images that are under way
-        stopped.set()
-        pool.shutdown(wait=False, cancel_futures=True)
+    for harvests in side_by_side(job, batches, threads):
+        yield from harvests
 
 
 def _read_batch(tasks: Sequence[Task], options: Options) -> Iterator[Harvest]:
