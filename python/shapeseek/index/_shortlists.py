@@ -26,7 +26,7 @@ from ._tiles import Loose, Scores
 SHORTLIST_A_HIT = 9
 SHORTEST = 96
 GROWTH = 2
-DEEPEST = 4
+DEEPEST = 8
 
 # The share of the shapes, nearest by sketch, that get the method's own cheaper pass. More finds
 # shorter fragments.
