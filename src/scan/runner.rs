@@ -7,13 +7,18 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, mpsc};
+use std::sync::mpsc::{self, RecvTimeoutError, TryRecvError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// How often progress is reported and Ctrl-C looked for.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// How long an idle thread stays awake. Waking one takes up to a tenth of a short pass, and the
+/// passes of a search follow each other this closely. Longer wastes more processor time.
+const LINGER: Duration = Duration::from_micros(400);
 
 /// The caller asked to stop.
 #[derive(Debug, PartialEq)]
@@ -76,19 +81,24 @@ impl<'a> Runner<'a> {
         let mut caller = Ticker { done, stopped, caller: Some((&mut *self.poll, Instant::now())) };
         match (helpers > 0).then(|| pool(self.threads - 1)).flatten() {
             None => drain(&mut caller),
-            Some(pool) => pool.in_place_scope(|scope| {
-                let (working, finished) = mpsc::channel::<()>();
-                for working in vec![working; helpers] {
-                    scope.spawn(move |_| {
-                        drain(&mut Ticker { done, stopped, caller: None });
-                        drop(working);
-                    });
-                }
-                drain(&mut caller);
-                while finished.recv_timeout(POLL_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
-                    let _ = caller.tick(0);
-                }
-            }),
+            Some(pool) => {
+                pool.wanted.store(true, Relaxed);
+                pool.threads.in_place_scope(|scope| {
+                    let (working, finished) = mpsc::channel::<()>();
+                    for working in vec![working; helpers] {
+                        scope.spawn(move |_| {
+                            drain(&mut Ticker { done, stopped, caller: None });
+                            drop(working);
+                        });
+                    }
+                    drain(&mut caller);
+                    linger(|| finished.try_recv() == Err(TryRecvError::Disconnected));
+                    while finished.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                        let _ = caller.tick(0);
+                    }
+                });
+                pool.keep_awake(helpers);
+            }
         }
         caller.tick(0)
     }
@@ -108,8 +118,31 @@ impl<'a> Runner<'a> {
     }
 }
 
+/// Waits for a short while without going to sleep.
+fn linger(mut until: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !until() && start.elapsed() < LINGER {
+        std::thread::yield_now();
+    }
+}
+
+struct Pool {
+    threads: ThreadPool,
+    /// There is work, so lingering must end.
+    wanted: Arc<AtomicBool>,
+}
+
+impl Pool {
+    fn keep_awake(&self, threads: usize) {
+        self.wanted.store(false, Relaxed);
+        for wanted in vec![self.wanted.clone(); threads] {
+            self.threads.spawn(move || linger(|| wanted.load(Relaxed)));
+        }
+    }
+}
+
 /// A pool, and the process whose threads it holds.
-struct Owned(u32, Option<Rc<ThreadPool>>);
+struct Owned(u32, Option<Rc<Pool>>);
 
 impl Drop for Owned {
     fn drop(&mut self) {
@@ -121,14 +154,15 @@ impl Drop for Owned {
 }
 
 /// This thread's pool, of at least `threads`; none if the system will not start them.
-fn pool(threads: usize) -> Option<Rc<ThreadPool>> {
+fn pool(threads: usize) -> Option<Rc<Pool>> {
     thread_local!(static POOL: RefCell<Owned> = const { RefCell::new(Owned(0, None)) });
     POOL.with_borrow_mut(|owned| {
         let process = std::process::id();
-        let serves = |pool: &Rc<ThreadPool>| pool.current_num_threads() >= threads;
+        let serves = |pool: &Rc<Pool>| pool.threads.current_num_threads() >= threads;
         if owned.0 != process || !owned.1.as_ref().is_some_and(serves) {
-            let built = ThreadPoolBuilder::new().num_threads(threads).build();
-            *owned = Owned(process, built.ok().map(Rc::new));
+            let built = ThreadPoolBuilder::new().num_threads(threads).build().ok();
+            let pool = built.map(|threads| Pool { threads, wanted: Arc::default() });
+            *owned = Owned(process, pool.map(Rc::new));
         }
         owned.1.clone()
     })
