@@ -1,12 +1,14 @@
 """Accuracy, calibration and memory of Chen, Feris and Turk's method."""
 
 import ctypes
+import time
+from itertools import product
 from pathlib import Path
 
 import _calibration
 import _sections
 import numpy as np
-from _data import labelled
+from _data import folder, labelled
 
 import shapeseek as ss
 from shapeseek.methods import SmithWaterman
@@ -37,6 +39,29 @@ def variants() -> None:
         sets = [labelled(name) for name in ("kimia99", "kimia216")]
         hits = [sum(ss.evaluate(ss.pairwise(s, method=method), labels).hits) for s, labels in sets]
         print(f"{title:28}{hits[0]:8}{hits[1]:11}")
+
+
+def search(queries: int = 200) -> None:
+    """What the rough passes lose, for queries that are posed anew."""
+    damages = {
+        "whole": lambda shape, seed: ss.datasets.add_noise(shape, seed=seed),
+        "30% hidden": lambda shape, seed: ss.datasets.occlude(shape, 0.3, seed=seed),
+        "40% arcs": lambda shape, seed: ss.datasets.fragment(shape, 0.4, seed=seed),
+    }
+    collections = {name: labelled(name)[0] for name in ("mpeg7", "cells")}
+    collections["jigsaw"] = list(ss.read(folder("jigsaw") / "shapes"))
+    print(f"\nOf {queries} queries, those with the exhaustive top 10; times as fast as exhaustive")
+    for (name, shapes), (kind, damage) in product(collections.items(), damages.items()):
+        seeded = enumerate(shapes[-queries:], 1000)
+        asked = [ss.datasets.pose(damage(one, seed), seed=seed) for seed, one in seeded]
+        index, tops, seconds = ss.Index(shapes), [], []
+        for exhaustive in (True, False):
+            start = time.process_time()
+            found = index.search_many(asked, method=NAME, exhaustive=exhaustive, threads=1)
+            seconds.append(time.process_time() - start)
+            tops.append([[hit.id for hit in hits] for hits in found])
+        same = sum(full == quick for full, quick in zip(*tops, strict=True))
+        print(f"{name:8}{kind:12}{same:5}{seconds[0] / seconds[1]:7.1f}", flush=True)
 
 
 def calibration() -> None:
@@ -82,4 +107,4 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    _sections.run(__doc__, accuracy, variants, calibration, occlusion, memory)
+    _sections.run(__doc__, accuracy, variants, search, calibration, occlusion, memory)

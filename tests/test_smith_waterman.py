@@ -173,3 +173,24 @@ def test_a_screened_search_equals_an_exhaustive_one(collections, name, options):
             for all in (False, True)
         )
         assert screened == full
+
+
+@pytest.fixture(scope="module")
+def look_alikes():
+    """Bent copies of one outline in three groups. No rough pass can rank them."""
+    bent = (ss.datasets.bend(ss.datasets.hand(0), seed=seed) for seed in range(800))
+    return ss.Index(one.renamed(None, {"site": at % 3}) for at, one in enumerate(bent))
+
+
+@pytest.mark.parametrize("options", [{}, {"group": "site"}, {"group": "site", "rerank": "meta"}])
+def test_among_look_alikes_a_search_goes_on_until_it_has_the_best(look_alikes, options):
+    queries = [ss.datasets.fragment(ss.datasets.hand(0), 0.3, seed=seed) for seed in range(3)]
+    method = SmithWaterman(points=40)
+    screened, full = (
+        [
+            [(one.id, one.score, one.rerank_score) for one in hits]
+            for hits in look_alikes.search_many(queries, 30, method, exhaustive=all, **options)
+        ]
+        for all in (False, True)
+    )
+    assert screened == full

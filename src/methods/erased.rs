@@ -25,7 +25,8 @@ pub trait AnyMethod: std::fmt::Debug + Send + Sync {
     fn pose(&self, query: &Erased, target: &Erased) -> Option<Pose>;
     fn batch(&self, pass: Pass) -> usize;
     fn batches_at_once(&self) -> usize;
-    fn margins(&self) -> Vec<f32>;
+    fn margin(&self) -> f32;
+    fn sifts(&self) -> bool;
     fn is_symmetric(&self) -> bool;
     fn shortlist(&self, k: usize, targets: usize) -> usize;
 }
@@ -69,8 +70,12 @@ impl<M: Method> AnyMethod for M {
         Method::batches_at_once(self)
     }
 
-    fn margins(&self) -> Vec<f32> {
-        Method::margins(self)
+    fn margin(&self) -> f32 {
+        Method::margin(self)
+    }
+
+    fn sifts(&self) -> bool {
+        Method::sifts(self)
     }
 
     fn is_symmetric(&self) -> bool {

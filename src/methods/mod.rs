@@ -59,7 +59,12 @@ pub trait Method: std::fmt::Debug + Send + Sync + 'static {
         self.score(query, targets, scores);
     }
 
-    /// A closer pass over the targets that pass the screen, for a method with a second margin.
+    /// Whether the method has a [`sift`](Self::sift) of its own.
+    fn sifts(&self) -> bool {
+        false
+    }
+
+    /// A closer pass over the targets that pass the screen, which estimates the root of each score.
     fn sift(&self, query: &Self::Query, targets: &[&Self::Description], scores: &mut [f32]) {
         self.screen(query, targets, scores);
     }
@@ -75,9 +80,9 @@ pub trait Method: std::fmt::Debug + Send + Sync + 'static {
         targets
     }
 
-    /// For each cheaper pass, how near the `k`-th best any other target must be to pass too. Among
-    /// look-alikes, which such a pass cannot rank, many are.
-    fn margins(&self) -> Vec<f32> {
-        vec![0.0]
+    /// How near the `k`-th best any other target must be to pass the screen too. Among look-alikes,
+    /// which a screen cannot rank, many are.
+    fn margin(&self) -> f32 {
+        0.0
     }
 }

@@ -48,8 +48,12 @@ impl Engine {
         self.0.shortlist(k, targets)
     }
 
-    fn margins(&self) -> Vec<f32> {
-        self.0.margins()
+    fn margin(&self) -> f32 {
+        self.0.margin()
+    }
+
+    fn sifts(&self) -> bool {
+        self.0.sifts()
     }
 
     fn explain(

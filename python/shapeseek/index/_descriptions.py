@@ -37,7 +37,7 @@ class _Shelf(NamedTuple):
         """Where rising tags are on the shelf, and which of them are not."""
         first = self.tags.searchsorted(tags[0]) if len(tags) else 0
         run = slice(first, first + len(tags))
-        if np.array_equal(self.tags[run], tags):  # as in a pass over an index, and much faster
+        if self.tags[run].tobytes() == tags.tobytes():  # as in a pass over an index: much faster
             return run, np.empty(0, np.intp)
         at = self.tags.searchsorted(tags)
         held = at < len(self.tags)

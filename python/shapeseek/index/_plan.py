@@ -51,6 +51,10 @@ class Plan:
     depth: int = 0
     sample: Rows = field(default_factory=NO_ROWS.copy)
 
+    @property
+    def wanted(self) -> int:
+        return max(self.k, self.depth)
+
     @cached_property
     def groups(self) -> Rows | None:
         return None if self.group is None else _selection.groups(self.view, self.group)
@@ -65,24 +69,24 @@ class Plan:
 
     def shortlist(self, order: Order, size: int) -> Rows:
         """The rising rows to score, from an order of all the rows."""
-        return np.unique(self.rows[self._leading(order, size)])
+        return np.unique(self.rows[self.leading(order, size)])
 
-    def narrowed(self, rows: Rows, scores: Scores, screen: int) -> tuple[Rows, Scores]:
+    def narrowed(self, rows: Rows, scores: Scores, screen: bool) -> tuple[Rows, Scores]:
         """Of some rising rows and their scores, those that may yet be hits.
 
         Full scores of the sample are kept too, since they are at hand.
         """
-        order, wanted = self.order(rows, -scores), max(self.k, self.depth)
-        leading = self._leading(order, self.screened if screen else wanted)
+        order = self.order(rows, -scores)
+        leading = self.leading(order, self.screened if screen else self.wanted)
         if screen:
-            last = scores[order.leaders(wanted)[-1]]
-            kept = scores > last - self.margins[screen - 1]
+            kept = scores > scores[self._returned(order)].min() - self.margin
         else:
             kept = self.sample.searchsorted(rows) < self.sample.searchsorted(rows, "right")
         kept[leading] = True
         return rows[kept], scores[kept]
 
-    def _leading(self, order: Order, size: int) -> Rows:
+    def leading(self, order: Order, size: int) -> Rows:
+        """The first places of an order and, with groups, a few of each of the nearest."""
         places = order.first(size)
         if self.groups is not None:
             places = np.append(places, order.leaders(max(size // 2, self.k), MEMBERS))
@@ -98,27 +102,25 @@ class Plan:
         **freedom: bool,
     ) -> Scores:
         """One query's scores against rising rows, with some of its freedom changed."""
-        comparison = replace(self.comparison, freedom=self.comparison.freedom._replace(**freedom))
+        comparison = self.comparison
+        if freedom:
+            comparison = replace(comparison, freedom=comparison.freedom._replace(**freedom))
         tiling = Tiling(comparison, probe, Portion(self.view, rows), work, screen)
         return tiling.matrix().ravel()
 
     @cached_property
-    def margins(self) -> list[float]:
-        return self.comparison.method._engine.margins()
+    def margin(self) -> float:
+        return self.comparison.method._engine.margin()
 
     @cached_property
     def screened(self) -> int:
         """How many rows must pass the method's own cheaper pass."""
-        return self.comparison.method._engine.shortlist(max(self.k, self.depth), len(self.rows))
-
-    def finished(self, probe: Loose, rows: Rows, work: Work) -> Found:
-        """What a query finds among the rows that passed the screen."""
-        if len(self.margins) > 1 and len(rows) > 2 * self.screened:
-            rows, _ = self.narrowed(rows, self.scores(probe, rows, work, screen=2), 2)
-        return self.found(rows, self.scores(probe, rows, work))
+        return self.comparison.method._engine.shortlist(self.wanted, len(self.rows))
 
     def found(self, rows: Rows, scores: Scores) -> Found:
-        order = self.order(rows, -scores)
-        best, hits = order.first(self.depth), order.leaders(self.k)
-        places = np.append(best, hits[~np.isin(hits, best)]) if len(best) else hits
+        places = self._returned(self.order(rows, -scores))
         return Found(rows[places], scores[places])
+
+    def _returned(self, order: Order) -> Rows:
+        best, hits = order.first(self.depth), order.leaders(self.k)
+        return np.append(best, hits[~np.isin(hits, best)]) if len(best) else hits

@@ -26,6 +26,7 @@ from ._plan import Found, Plan
 from ._remote import Reference, Unreachable
 from ._segment import Rows
 from ._shortlists import from_table, tables_for
+from ._sifting import finished
 from ._stored import StoredSegment
 from ._tiles import Loose, Portion, Scores, Tiling
 from ._view import NO_ROWS
@@ -88,8 +89,8 @@ def _run_length(plan: Plan, work: Work) -> int:
 
 def _queries_a_pass(plan: Plan, work: Work) -> int:
     # Among look-alikes, a margin may let every row through.
-    held = _run_length(plan, work) + max(plan.k, plan.depth)
-    held = max(held, len(plan.rows)) if any(plan.margins) and not plan.exhaustive else held
+    held = _run_length(plan, work) + plan.wanted
+    held = max(held, len(plan.rows)) if plan.margin and not plan.exhaustive else held
     return max(min(SCORES_A_PASS // held, QUERIES_A_BATCH), 1)
 
 
@@ -119,13 +120,13 @@ def _by_pass(plan: Plan, queries: list[Shape], work: Work) -> Iterator[Found]:
             for (rows, scores), new in zip(kept, matrix, strict=True)
         ]
     if screen:
-        yield from _finished(plan, probes, [rows for rows, _ in kept], work.threads)
+        yield from _each_finished(plan, probes, [rows for rows, _ in kept], work.threads)
         return
     for rows, scores in kept:
         yield plan.found(rows, scores)._replace(sample=scores[rows.searchsorted(plan.sample)])
 
 
-def _finished(
+def _each_finished(
     plan: Plan, probes: Loose, passed: list[Rows], threads: int | None
 ) -> Iterator[Found]:
     """One query's shortlist is too short to share out well, so many queries get a thread each."""
@@ -133,7 +134,7 @@ def _finished(
     apart, within = (threads, 1) if len(probes) >= QUERIES_A_THREAD * threads else (1, threads)
 
     def finish(place: int, check: Check) -> Found:
-        return plan.finished(probes[place : place + 1], passed[place], Work(within, check))
+        return finished(plan, probes[place : place + 1], passed[place], Work(within, check))
 
     return side_by_side(finish, range(len(probes)), apart)
 

@@ -121,8 +121,8 @@ class Tiling:
     def matrix(self) -> Scores:
         """All of the scores, in memory."""
         if self.work.executor is None and max(self.shape) <= capacity(self.comparison.method):
-            threads, progress = self.work.threads, self.work.progress
-            comparison = replace(self.comparison, threads=threads, progress=progress)
+            how, work = self.comparison, self.work
+            comparison = Comparison(how.method, how.freedom, work.threads, work.progress)
             columns = None if self.columns is self.rows else self.columns
             return _score(comparison, self.rows, columns, self.screen)
         matrix = empty_matrix(*self.shape)

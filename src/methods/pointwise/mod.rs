@@ -107,8 +107,8 @@ impl<P: Pairing> Method for P {
         k.saturating_mul(each).saturating_add(more + targets / one_in)
     }
 
-    fn margins(&self) -> Vec<f32> {
-        vec![P::MARGIN]
+    fn margin(&self) -> f32 {
+        P::MARGIN
     }
 }
 

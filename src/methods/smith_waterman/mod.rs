@@ -242,6 +242,10 @@ impl Method for SmithWaterman {
         self.roots(0, query, targets, scores);
     }
 
+    fn sifts(&self) -> bool {
+        true
+    }
+
     fn sift(&self, query: &Query, targets: &[&Description], scores: &mut [f32]) {
         self.roots(1, query, targets, scores);
     }
@@ -258,8 +262,8 @@ impl Method for SmithWaterman {
         k.saturating_add(screen::FEWEST_SPARE)
     }
 
-    fn margins(&self) -> Vec<f32> {
-        self.rough_margins().to_vec()
+    fn margin(&self) -> f32 {
+        screen::MARGIN
     }
 
     fn align(&self, query: &Query, target: &Description) -> Alignment {

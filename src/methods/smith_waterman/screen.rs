@@ -14,12 +14,12 @@ use crate::vectorized;
 /// at a cost that grows with their square.
 const POINTS: [usize; 2] = [64, 192];
 
-/// The error of a pass grows with the root of the score. Targets go on to the next if their root is
+/// The error of a pass grows with the root of the score. Targets pass the first if their root is
 /// this near the last hit's: more is slower, and misses a hit more rarely.
-const MARGINS: [f32; 2] = [0.135, 0.09];
+pub const MARGIN: f32 = 0.15;
 
-/// This many more targets than hits go on, however far behind they are.
-pub const FEWEST_SPARE: usize = 6;
+/// This many more targets than hits get the full score. They show how far the second pass errs.
+pub const FEWEST_SPARE: usize = 16;
 
 /// The most that a pair of points can earn counts as this many units. More would cut off what an
 /// unlike pair loses, which must fit in a byte.
@@ -43,11 +43,6 @@ impl Codes {
 pub struct Tables([[OnceLock<Vec<[Table; CODES]>>; 2]; 2]);
 
 impl SmithWaterman {
-    /// With few points, the second pass would see no more than the first.
-    pub(super) fn rough_margins(&self) -> &[f32] {
-        &MARGINS[..1 + usize::from(self.points > POINTS[0])]
-    }
-
     /// The root of each score, roughly.
     pub(super) fn roots(
         &self,
