@@ -52,7 +52,7 @@ def search(queries: int = 200) -> None:
     collections["jigsaw"] = list(ss.read(folder("jigsaw") / "shapes"))
     print(f"\nOf {queries} queries, those with the exhaustive top 10; times as fast as exhaustive")
     for (name, shapes), (kind, damage) in product(collections.items(), damages.items()):
-        seeded = enumerate(shapes[-queries:], 1000)
+        seeded = enumerate(shapes[:queries], 2000)
         asked = [ss.datasets.pose(damage(one, seed), seed=seed) for seed, one in seeded]
         index, tops, seconds = ss.Index(shapes), [], []
         for exhaustive in (True, False):

@@ -16,7 +16,7 @@ const POINTS: [usize; 2] = [64, 192];
 
 /// The error of a pass grows with the root of the score. Targets pass the first if their root is
 /// this near the last hit's: more is slower, and misses a hit more rarely.
-pub const MARGIN: f32 = 0.15;
+pub const MARGIN: f32 = 0.2;
 
 /// This many more targets than hits get the full score. They show how far the second pass errs.
 pub const FEWEST_SPARE: usize = 16;
