@@ -7,7 +7,7 @@ covered.png, fragment.csv and pieces/. A page makes any other file that it needs
 python    is executed; if it has ">>>" prompts, it is a doctest.
 sh        has a command a line.
 console   has "$ " before each command, then what it prints. Figures that are not whole numbers
-          may differ, since their last digits depend on the processor; "..." stands for anything.
+          may differ a little, since the last digit depends on the processor; "..." is anything.
 """
 
 import contextlib
@@ -30,7 +30,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 NOT_CODE = {"text", "json", "csv", "toml", "rust", "math", "mermaid"}
-FIGURE = re.compile(r"-?\d+\.\d+(e[-+]\d+)?|\d+%|\b(strong|significant|weak)\b")
+FIGURE = re.compile(r"(-?\d+\.\d+(?:e[-+]\d+)?|\d+(?=%))")
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 # These install, build or measure, which takes minutes. What they name must exist.
@@ -81,6 +81,8 @@ def test_a_wrong_example_fails():
         run_command("shapeseek match nowhere.png nowhere.png", "")
     with pytest.raises(AssertionError, match="prints"):
         run_command("shapeseek --version", "another program")
+    assert agrees("a 0.766 91% ...", "a  0.767\n92% 5.0")
+    assert not agrees("a 0.766 91% ...", "a 0.691 91% 5.0")
     with pytest.raises(AssertionError, match="Expected"):
         run_python(">>> 1 + 1\n3\n", {}, PAGES[0], 0)
 
@@ -120,10 +122,20 @@ def run_command(command, shown):
         status, output = run_in_shell(command)
     assert (status != 0) == ("shapeseek: error:" in shown), f"{command}\n{output}"
     if shown.strip():
-        want, got = FIGURE.sub("#", shown), FIGURE.sub("#", output)
-        assert doctest.OutputChecker().check_output(want, got, LOOSELY), (
-            f"{command} prints\n{output}"
-        )
+        assert agrees(shown, output), f"{command} prints\n{output}"
+
+
+def agrees(shown, output):
+    pieces = FIGURE.split(" ".join(shown.split()))
+    texts = (re.escape(text).replace(r"\.\.\.", ".*?") for text in pieces[::2])
+    found = re.fullmatch(r"(-?[\d.]+(?:e[-+]\d+)?)".join(texts), " ".join(output.split()))
+    return found and all(map(is_near, pieces[1::2], map(float, found.groups())))
+
+
+def is_near(shown, value):
+    if "e" in shown:
+        return 0.5 < value / float(shown) < 2
+    return abs(value - float(shown)) <= 2.5 * 10 ** -len(shown.partition(".")[2])
 
 
 def expanded(word):
