@@ -6,14 +6,13 @@ import sys
 import textwrap
 import threading
 import time
-from concurrent.futures import CancelledError
 
 import numpy as np
 import pytest
 from awkward import blob
 
 import shapeseek as ss
-from shapeseek._progress import side_by_side
+from shapeseek._progress import Abandoned, side_by_side
 
 
 def run(code):
@@ -81,7 +80,9 @@ def test_python_threads_scan_at_once():
 def test_many_queries_on_threads_find_what_each_finds_alone(method):
     index, queries = ss.Index([blob(seed) for seed in range(400)]), list(map(blob, range(395, 405)))
     alone = [index.search(query, 3, method, threads=1) for query in queries]
-    together = index.search_many(queries, 3, method, threads=2)
+    seen = []
+    together = index.search_many(queries, 3, method, threads=2, progress=lambda *n: seen.append(n))
+    assert seen[-2:] == [(9, 10), (10, 10)]
     assert [[(m.id, m.score) for m in hits] for hits in together] == [
         [(m.id, m.score) for m in hits] for hits in alone
     ]
@@ -89,6 +90,7 @@ def test_many_queries_on_threads_find_what_each_finds_alone(method):
 
 def test_a_thread_that_outlives_the_main_one_still_works(tmp_path):
     done = run(f"""
+        import concurrent.futures, time
         from PIL import Image, ImageDraw
         picture = Image.new("L", (20, 20))
         ImageDraw.Draw(picture).ellipse((3, 5, 16, 14), 255)
@@ -96,31 +98,52 @@ def test_a_thread_that_outlives_the_main_one_still_works(tmp_path):
         list(map(picture.save, files))
         index = ss.Index([shape.points for shape in ss.datasets.catalogue(10)] * 30)
         def late():
-            threading.main_thread().join()
+            time.sleep(0.3)
             print(len(index.search_many(files, 1, "smith-waterman", threads=2)))
-        threading.Thread(target=late).start()
+        concurrent.futures.ThreadPoolExecutor().submit(late)
     """)
     assert done.stdout == "8\n", done.stderr
 
 
-def test_jobs_under_way_are_stopped_when_nobody_waits_for_them():
+def test_jobs_under_way_are_stopped_when_the_caller_is():
     started, stopped = threading.Event(), threading.Event()
 
-    def job(endless, check):
+    def job(_, check):
+        if threading.current_thread() is threading.main_thread():
+            assert started.wait(60)
+            raise KeyboardInterrupt
+        started.set()
         try:
-            for _ in range(60_000 * endless):
-                started.set()
+            for _ in range(60_000):
                 check()
                 time.sleep(0.001)
-        except CancelledError:
+        except Abandoned:
             stopped.set()
-        return started.wait(60)
 
-    results = side_by_side(job, [False, True], 2)
-    assert next(results)
-    assert not stopped.is_set()
-    results.close()
+    with pytest.raises(KeyboardInterrupt):
+        list(side_by_side(job, range(2), 2))
     assert stopped.wait(30)
+
+
+def test_a_fault_on_another_thread_reaches_the_caller():
+    started = threading.Event()
+
+    def job(_, check):
+        if threading.current_thread() is not threading.main_thread():
+            started.set()
+            raise MemoryError
+        assert started.wait(60)
+
+    with pytest.raises(MemoryError):
+        list(side_by_side(job, range(2), 2))
+
+
+def test_the_caller_does_all_jobs_if_no_thread_can_start(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert list(side_by_side(lambda item, check: -item, range(4), 2)) == [0, -1, -2, -3]
 
 
 @pytest.mark.parametrize("options", [{"threads": 0}, {"threads": 1.5}, {"method": "best"}])

@@ -3,7 +3,8 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from queue import SimpleQueue
 from typing import TypeAlias, TypeVar
 
 from ._arguments import whole_number
@@ -14,6 +15,10 @@ Check: TypeAlias = Callable[..., None]
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+class Abandoned(Exception):
+    """Nobody waits for this job any more."""
 
 
 def thread_count(threads: int | None) -> int:
@@ -31,23 +36,38 @@ def side_by_side(
     It must often call the check that it is given, which raises once nobody waits for it any more,
     as after Ctrl-C. The check takes any arguments, so it can stand in for a `Report`.
     """
-    # Python's pools take no work once the main thread has ended.
-    if min(threads, len(items)) <= 1 or not threading.main_thread().is_alive():
-        yield from (job(item, lambda *_: None) for item in items)
-        return
-    from concurrent.futures import CancelledError, ThreadPoolExecutor
+    # Not a `ThreadPoolExecutor`, which takes no work once the main thread has ended.
+    waiting, stopped = enumerate(items), threading.Event()
+    arrivals: SimpleQueue[tuple[int, Result] | BaseException] = SimpleQueue()
 
     def check(*_: object) -> None:
         if stopped.is_set():
-            raise CancelledError
+            raise Abandoned
 
-    pool, stopped = ThreadPoolExecutor(threads), threading.Event()
+    def help_out() -> None:
+        try:
+            for place, item in waiting:
+                check()
+                arrivals.put((place, job(item, check)))
+        except BaseException as error:
+            arrivals.put(error)
+
     try:
-        yield from pool.map(lambda item: job(item, check), items)
-        pool.shutdown()
+        with suppress(RuntimeError):  # if the system starts no more, the caller does the rest
+            for _ in range(min(threads, len(items)) - 1):
+                threading.Thread(target=help_out).start()
+        ready: dict[int, Result] = {}
+        for place in range(len(items)):
+            while place not in ready:
+                if arrivals.empty() and (task := next(waiting, None)):
+                    ready[task[0]] = job(task[1], check)
+                elif isinstance(arrival := arrivals.get(), BaseException):
+                    raise arrival
+                else:
+                    ready[arrival[0]] = arrival[1]
+            yield ready.pop(place)
     finally:
         stopped.set()
-        pool.shutdown(wait=False, cancel_futures=True)
 
 
 @contextmanager

@@ -120,23 +120,24 @@ def _by_pass(plan: Plan, queries: list[Shape], work: Work) -> Iterator[Found]:
             for (rows, scores), new in zip(kept, matrix, strict=True)
         ]
     if screen:
-        yield from _each_finished(plan, probes, [rows for rows, _ in kept], work.threads)
+        yield from _each_finished(plan, probes, [rows for rows, _ in kept], work)
         return
     for rows, scores in kept:
         yield plan.found(rows, scores)._replace(sample=scores[rows.searchsorted(plan.sample)])
 
 
-def _each_finished(
-    plan: Plan, probes: Loose, passed: list[Rows], threads: int | None
-) -> Iterator[Found]:
+def _each_finished(plan: Plan, probes: Loose, passed: list[Rows], work: Work) -> Iterator[Found]:
     """One query's shortlist is too short to share out well, so many queries get a thread each."""
-    threads = thread_count(threads)
+    threads = thread_count(work.threads)
     apart, within = (threads, 1) if len(probes) >= QUERIES_A_THREAD * threads else (1, threads)
 
     def finish(place: int, check: Check) -> Found:
         return finished(plan, probes[place : place + 1], passed[place], Work(within, check))
 
-    return side_by_side(finish, range(len(probes)), apart)
+    with reporter(work.progress if len(probes) > 1 else None, "scoring") as report:
+        for done, found in enumerate(side_by_side(finish, range(len(probes)), apart), 1):
+            report(done, len(probes))
+            yield found
 
 
 def _runs(plan: Plan, probes: Loose, work: Work, screen: bool) -> Iterator[tuple[Rows, Scores]]:
