@@ -1,4 +1,4 @@
-"""Partial matching: fragments, hidden outlines, look-alikes, pose, calibration, steadiness.
+"""Partial matching: fragments, hidden outlines, look-alikes, pose, calibration, and more.
 
     python benches/partial.py [SECTION ...] [--queries N] [--no-peers]
 
@@ -149,6 +149,18 @@ def calibrated(options: argparse.Namespace) -> None:
             )
 
 
+def repeating(_: argparse.Namespace) -> None:
+    """The hardest case known for the screens: each finger fits thousands of others."""
+    hands = [ss.datasets.hand(seed) for seed in range(10_000, 16_000)]
+    queries = posed(hands[:200], arc(0.3))
+    for count in (1_000, 6_000):
+        index = ss.Index(hands[:count])
+        for exhaustive in (False, True):
+            found = index.search_many(queries, exhaustive=exhaustive)
+            right = sum(hits[0].id == hand.id for hits, hand in zip(found, hands, strict=False))
+            print(f"{count:,} generated hands, {exhaustive=}: the source of {right} of 200 arcs")
+
+
 def steadiness(_: argparse.Namespace) -> None:
     """Between strangers, where the best pose is one of many that are about as poor."""
     shapes = catalogue("mpeg7")[0]
@@ -166,7 +178,8 @@ def steadiness(_: argparse.Namespace) -> None:
 
 
 SECTIONS = {
-    run.__name__: run for run in (fragments, hidden, lookalikes, pose, calibrated, steadiness)
+    run.__name__: run
+    for run in (fragments, hidden, lookalikes, pose, calibrated, repeating, steadiness)
 }
 
 if __name__ == "__main__":

@@ -233,3 +233,11 @@ def test_each_fin_is_found_from_its_trailing_half(data):
     fins = ss.read(data / "fins" / "shapes", closed=False)
     halves = [moved(curve(fin.points[len(fin.points) // 2 :])) for fin in fins]
     assert ss.pairwise(halves, fins).argmax(axis=1).tolist() == list(range(len(fins)))
+
+
+def test_a_search_finds_the_source_of_an_arc_among_shapes_that_repeat_themselves():
+    """A finger fits several others better than its own does on the grid of the screen."""
+    hands = [ss.datasets.hand(seed) for seed in range(400)]
+    arcs = [ss.datasets.fragment(hand, 0.3, seed=seed) for seed, hand in enumerate(hands[:100])]
+    found = ss.Index(hands).search_many(arcs, 1)
+    assert sum(hits[0].id == hand.id for hits, hand in zip(found, hands, strict=False)) >= 98

@@ -22,7 +22,8 @@ const PAIRS: usize = 4;
 
 /// The numbers of cells that the curve is tried at. Closer steps miss less, and each adds to the
 /// time. They are even, so that the runs can be alike from either end.
-const LENGTHS: [usize; 14] = [10, 12, 14, 16, 18, 20, 24, 28, 32, 38, 46, 56, 68, 86];
+const LENGTHS: [usize; 21] =
+    [10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 36, 40, 44, 48, 54, 60, 68, 76, 86];
 
 /// About this many cells of any window can be fitted by chance. A miss is divided by the rest.
 const CHANCE_CELLS: usize = 8;
@@ -107,25 +108,14 @@ impl Bait {
     fn sweep<S: Simd>(&self, simd: S, sums: &Laps) -> (usize, usize) {
         let mut best = S::i32s::splat(simd, i32::MAX);
         let lanes = S::i32s::from_fn(simd, |lane| (lane << VIEW_BITS) as i32);
-        let mut axes = [[[0.0; CELLS]; 5]; 2];
-        for (sums, axis) in sums.iter().zip(&mut axes) {
-            for first in (0..CELLS / S::f32s::LEN).map(|vector| vector * S::f32s::LEN) {
-                for (row, values) in axis.iter_mut().zip(self.project(simd, &sums[first..])) {
-                    values.store_slice(&mut row[first..first + S::f32s::LEN]);
-                }
-            }
-        }
-        let [of_x, of_y] = &mut axes;
-        for (spread, more) in of_x[4].iter_mut().zip(&of_y[4]) {
-            *spread = -1.0 / (*spread + more).max(1e-6);
-        }
         for first in (0..CELLS / S::f32s::LEN).map(|vector| vector * S::f32s::LEN) {
-            let scale = load(simd, &of_x[4], first);
+            let of_x = self.project(simd, &sums[0][first..]);
+            let of_y = self.project(simd, &sums[1][first..]);
+            let scale = -(of_x[4] + of_y[4]).max(1e-6).recip();
             let mut least = S::i32s::splat(simd, i32::MAX);
             for reversed in [0, 1] {
                 let row = 2 * reversed as usize;
-                let (xx, yx) = (load(simd, &of_x[row], first), load(simd, &of_x[row + 1], first));
-                let (xy, yy) = (load(simd, &of_y[row], first), load(simd, &of_y[row + 1], first));
+                let (xx, yx, xy, yy) = (of_x[row], of_x[row + 1], of_y[row], of_y[row + 1]);
                 for (reflected, real, imaginary) in [(0, xx + yy, xy - yx), (2, xx - yy, xy + yx)] {
                     let explained = real.mul_add(real, imaginary * imaginary);
                     let miss: S::i32s = explained.mul_add(scale, 1.0).bitcast();

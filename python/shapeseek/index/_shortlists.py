@@ -30,7 +30,7 @@ DEEPEST = 8
 
 # The share of the shapes, nearest by sketch, that get the method's own cheaper pass. More finds
 # shorter fragments.
-SCREENED_SHARE = 0.08
+SCREENED_SHARE = 0.06
 
 # Sketches find the outlines on which all of a curve lies. If none scores this well, a match of
 # only a part of the curve may be the best, so the method's own pass is run instead.

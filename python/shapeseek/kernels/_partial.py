@@ -24,8 +24,8 @@ def best_window(
     Examples
     --------
     >>> from shapeseek import datasets
-    >>> hand = datasets.hand(0)
-    >>> first, last, mirrored = best_window(datasets.fragment(hand, 0.4, jitter=0), hand)
+    >>> fish = datasets.fish(0)
+    >>> first, last, mirrored = best_window(datasets.fragment(fish, 0.4, jitter=0), fish)
     >>> round((last - first) % 1, 1), mirrored
     (0.4, False)
     """

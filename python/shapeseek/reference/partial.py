@@ -88,7 +88,7 @@ def best_window(
     bait = window(first, 0, 1)[:: 1 if first.positions[0] < first.positions[-1] else -1]
 
     def fits() -> Iterator[tuple[float, tuple[float, float], bool]]:
-        starts = min(max(first.count // 64 + 1, 2), 4)
+        starts = min(max(first.count // 64 + 1, 3), 4)
         span = steps = starts * RUNS
         while span / steps >= 6 / first.count:
             for start in range(steps if second.closed else steps - span + 1):
@@ -97,7 +97,7 @@ def best_window(
                 for mirrored, view in (False, bait), (True, bait.conj()):
                     yield float(abs(np.vdot(view, partner))), ends, mirrored
                     yield float(abs(np.vdot(view[::-1], partner))), ends[::-1], mirrored
-            steps = max(steps + 1, round(steps * (1 + 0.24 / starts)))
+            steps = max(steps + 1, round(steps * (1 + 0.29 / starts)))
 
     _, ends, mirrored = max(fits())
     places = np.array(ends) % 1 if second.closed else np.array(ends)

@@ -41,9 +41,9 @@ impl Depth {
     /// that they can see is lost between starts.
     pub fn grid(self, closed: bool, points: usize) -> Grid {
         let (starts, growth, group) = match (self, closed) {
-            (Self::Screen, false) => (2, 0.3, 15),
+            (Self::Screen, false) => (2, 0.27, 15),
             (Self::Screen, true) => (3, 0.54, 15),
-            (Self::Full, false) => (2, 0.24, 15),
+            (Self::Full, false) => (3, 0.29, 15),
             (Self::Full, true) => (3, 0.54, 15),
             (Self::Thorough, _) => (2, 0.24, 3),
         };
@@ -55,7 +55,7 @@ impl Depth {
     pub fn baits(self, closed: bool, points: usize) -> Vec<Bait> {
         // Their length, how many there are, and the seeds that each gives.
         let kinds: &[(f32, usize, [usize; 2])] = match (self, closed) {
-            (Self::Screen, false) => &[(1.0, 1, [1, 6]), (0.55, 2, [0, 1])],
+            (Self::Screen, false) => &[(1.0, 1, [6, 8]), (0.55, 2, [0, 1])],
             (Self::Screen, true) => &[(0.27, 9, [1, 1])],
             (Self::Full, false) => &[(1.0, 1, [8, 16]), (0.55, 3, [1, 1])],
             (Self::Full, true) => &[(0.5, 6, [1, 1]), (0.2, 16, [1, 1])],
