@@ -2,7 +2,7 @@
 
     python benches/stress.py [SECTION ...] [--only TEXT] [--size SHARE] [--seed N]
 
-Each section checks its answers, and the exit status is 1 if any was wrong. It needs POSIX.
+Each section checks its answers, and the exit status is 1 if any was wrong. It needs Linux.
 """
 
 import argparse

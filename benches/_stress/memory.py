@@ -1,7 +1,10 @@
 """Many searches, under which memory must stay flat."""
 
 import argparse
+import ctypes
+import gc
 import random
+import sys
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
@@ -14,10 +17,28 @@ import shapeseek as ss
 from .stock import METHODS, RERANKERS, specimen
 
 
+# Megabytes that may be added after the first fifth. A leak of 7 bytes a search exceeds the first.
+# The peak also holds the allocator's gaps, and rises with each rarer, larger search.
+MOST_IN_USE, MOST_AT_PEAK = 0.5, 10
+
+
+def megabytes_in_use() -> float:
+    """What `malloc` has handed out (glibc), and Python's own small objects at 64 bytes each."""
+
+    class Account(ctypes.Structure):
+        _fields_ = (("counts", ctypes.c_size_t * 10),)
+
+    gc.collect()
+    account = ctypes.CDLL(None).mallinfo2
+    account.restype = Account
+    _, _, _, _, mapped, _, _, allocated, _, _ = account().counts
+    return (mapped + allocated + 64 * sys.getallocatedblocks()) / 1e6
+
+
 def memory(folder: Path, given: argparse.Namespace) -> Iterator[str]:
     shapes = [specimen(number, site=number % 2) for number in range(50)]
     indexes, total = [ss.Index(shapes), ss.Index.create(folder, shapes)], int(100_000 * given.size)
-    peaks, rng = [], np.random.default_rng(given.seed)
+    tenths, rng = [], np.random.default_rng(given.seed)
     # Each method describes the shapes once, and the decoys once a filter leaves too few of those.
     for index, method, where in product(indexes, METHODS, [None, {"site": 0}]):
         index.search(shapes[0], method=method, where=where)[0].to_dict()
@@ -45,7 +66,9 @@ def memory(folder: Path, given: argparse.Namespace) -> Iterator[str]:
         if number % 50 == 0:
             found[0].to_dict()
         if number % max(total // 10, 1) == 0:
-            peaks.append(peak_megabytes())
-    print(f"  peak MB after each tenth of {total:,} searches:", *(f"{mb:.1f}" for mb in peaks))
-    if peaks[-1] > peaks[1] + 4:
-        yield f"memory grew by {peaks[-1] - peaks[1]:.1f} MB after the first fifth"
+            tenths.append((megabytes_in_use(), peak_megabytes()))
+    kinds = ("in use", MOST_IN_USE), ("at the peak", MOST_AT_PEAK)
+    for (kind, most), sizes in zip(kinds, zip(*tenths, strict=True), strict=True):
+        print(f"  MB {kind} after each tenth of {total:,} searches:", *(f"{n:.1f}" for n in sizes))
+        if sizes[-1] > sizes[1] + most:
+            yield f"memory {kind} grew by {sizes[-1] - sizes[1]:.1f} MB after the first fifth"
