@@ -165,6 +165,11 @@ def _threads(on: Standard) -> None:
         "`smith-waterman` search, a target": on.aligned,
         "`whole` search, a target": partial(on.search, method="whole"),
         "`partial` search, a target": partial(on.search, damage=inputs.arc),
+        "`smith-waterman` in `search_many`": partial(
+            on.search, count=COMPARED, together=True, **LIKE_PYOPAL
+        ),
+        "`whole` in `search_many`": partial(on.search, method="whole", together=True),
+        "`partial` in `search_many`": partial(on.search, damage=inputs.arc, together=True),
         "`pairwise`, a pair": partial(on.pairwise, "whole"),
         "`embed`, a shape": on.embed,
         "`read`, an image": on.read,
