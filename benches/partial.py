@@ -17,7 +17,6 @@ from _data import OUTLINE_SETS, efd, even_points, folder, labelled
 import shapeseek as ss
 from shapeseek import datasets
 
-# No constant was chosen on queries of this seed.
 SEED = 2008
 
 Damage = Callable[[ss.Shape, np.random.Generator], ss.Shape]
