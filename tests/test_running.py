@@ -12,7 +12,7 @@ import pytest
 from awkward import blob
 
 import shapeseek as ss
-from shapeseek._progress import Abandoned, side_by_side
+from shapeseek._side_by_side import Abandoned, side_by_side
 
 
 def run(code):

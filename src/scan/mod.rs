@@ -3,6 +3,7 @@
 mod collection;
 mod matrix;
 mod pairs;
+mod pool;
 mod runner;
 mod seeds;
 mod signatures;

@@ -1,24 +1,17 @@
 //! Spreading tasks over threads.
 //!
 //! The calling thread works like the others, and between steps it alone reports progress, since
-//! only it can see signals. Each calling thread has a pool of its own, so callers never queue
-//! behind each other and there is no lock for a fork to leave held.
+//! only it can see signals.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError, TryRecvError};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use super::pool::{linger, pool};
 
 /// How often progress is reported and Ctrl-C looked for.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
-
-/// How long an idle thread stays awake. Waking one takes up to a tenth of a short pass, and the
-/// passes of a search follow each other this closely. Longer wastes more processor time.
-const LINGER: Duration = Duration::from_micros(400);
 
 /// The caller asked to stop.
 #[derive(Debug, PartialEq)]
@@ -82,8 +75,7 @@ impl<'a> Runner<'a> {
         match (helpers > 0).then(|| pool(self.threads - 1)).flatten() {
             None => drain(&mut caller),
             Some(pool) => {
-                pool.wanted.store(true, Relaxed);
-                pool.threads.in_place_scope(|scope| {
+                pool.scope(helpers, |scope| {
                     let (working, finished) = mpsc::channel::<()>();
                     for working in vec![working; helpers] {
                         scope.spawn(move |_| {
@@ -97,7 +89,6 @@ impl<'a> Runner<'a> {
                         let _ = caller.tick(0);
                     }
                 });
-                pool.keep_awake(helpers);
             }
         }
         caller.tick(0)
@@ -116,56 +107,6 @@ impl<'a> Runner<'a> {
         })?;
         Ok(results.into_iter().flatten().collect())
     }
-}
-
-/// Waits for a short while without going to sleep.
-fn linger(mut until: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !until() && start.elapsed() < LINGER {
-        std::thread::yield_now();
-    }
-}
-
-struct Pool {
-    threads: ThreadPool,
-    /// There is work, so lingering must end.
-    wanted: Arc<AtomicBool>,
-}
-
-impl Pool {
-    fn keep_awake(&self, threads: usize) {
-        self.wanted.store(false, Relaxed);
-        for wanted in vec![self.wanted.clone(); threads] {
-            self.threads.spawn(move || linger(|| wanted.load(Relaxed)));
-        }
-    }
-}
-
-/// A pool, and the process whose threads it holds.
-struct Owned(u32, Option<Rc<Pool>>);
-
-impl Drop for Owned {
-    fn drop(&mut self) {
-        // A forked child has none of the pool's threads, and must not try to wake them.
-        if self.0 != std::process::id() {
-            std::mem::forget(self.1.take());
-        }
-    }
-}
-
-/// This thread's pool, of at least `threads`; none if the system will not start them.
-fn pool(threads: usize) -> Option<Rc<Pool>> {
-    thread_local!(static POOL: RefCell<Owned> = const { RefCell::new(Owned(0, None)) });
-    POOL.with_borrow_mut(|owned| {
-        let process = std::process::id();
-        let serves = |pool: &Rc<Pool>| pool.threads.current_num_threads() >= threads;
-        if owned.0 != process || !owned.1.as_ref().is_some_and(serves) {
-            let built = ThreadPoolBuilder::new().num_threads(threads).build().ok();
-            let pool = built.map(|threads| Pool { threads, wanted: Arc::default() });
-            *owned = Owned(process, pool.map(Rc::new));
-        }
-        owned.1.clone()
-    })
 }
 
 #[cfg(test)]

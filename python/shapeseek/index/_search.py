@@ -18,8 +18,9 @@ import numpy as np
 from .._background import SAMPLE
 from .._comparison import Comparison
 from .._executor import Work
-from .._progress import Check, reporter, side_by_side, thread_count
+from .._progress import reporter, thread_count
 from .._shape import Shape
+from .._side_by_side import Check, side_by_side
 from ._derived import SIGNATURES
 from ._descriptions import capacity
 from ._plan import Found, Plan
@@ -127,7 +128,7 @@ def _by_pass(plan: Plan, queries: list[Shape], work: Work) -> Iterator[Found]:
 
 
 def _each_finished(plan: Plan, probes: Loose, passed: list[Rows], work: Work) -> Iterator[Found]:
-    """One query's shortlist is too short to share out well, so many queries get a thread each."""
+    """A shortlist is too short to share out well, so threads take whole queries if they can."""
     threads = thread_count(work.threads)
     apart, within = (threads, 1) if len(probes) >= QUERIES_A_THREAD * threads else (1, threads)
 

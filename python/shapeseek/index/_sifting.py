@@ -1,4 +1,4 @@
-"""Scoring a shortlist in waves, best estimates first, until no row that is left can be a hit.
+"""Scoring a shortlist in waves, best estimates first, until no row left is likely to be a hit.
 
 How far a method's second pass errs depends on the query: little for an arc or among look-alikes,
 and much for a thin shape. So each search measures it, on the rows that it has scored.

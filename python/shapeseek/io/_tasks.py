@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._progress import Check, side_by_side, thread_count
+from .._progress import thread_count
 from .._shape import Shape
+from .._side_by_side import Check, side_by_side
 from . import _files, _memory, formats
 from ._gather import Harvest, gather
 from ._ids import Origin
