@@ -114,6 +114,10 @@ def targets(bench: Bench) -> None:
     def partial_search(damage: jobs.Damage):
         return against(opencv, partial(on.search, damage=damage, method="partial"), 500)
 
+    def with_e_values(damage: jobs.Damage):
+        search = partial(on.search, damage=damage, method="partial")
+        return against(opencv, lambda: jobs.with_fields(search(), "e_value"))
+
     rows = {
         "`smith-waterman` at 170 points, a target in a search": against(
             peers.pyopal, on.aligned, 2
@@ -131,6 +135,8 @@ def targets(bench: Bench) -> None:
         "`smith-waterman`, with the e-values of the search read": against(
             peers.pyopal, lambda: jobs.with_fields(on.aligned(), "e_value")
         ),
+        "`partial`, with the e-values read, for an arc": with_e_values(inputs.arc),
+        "`partial`, the same with 40% hidden": with_e_values(inputs.occluded),
         "`smith-waterman`, the search beside parasail": against(peers.parasail, on.aligned),
         "`smith-waterman`, with `exhaustive=True`": against(
             peers.pyopal, partial(on.search, count=5, exhaustive=True, **LIKE_PYOPAL)

@@ -18,7 +18,7 @@ from .stock import METHODS, RERANKERS, specimen
 
 # Megabytes that may be added after the first fifth. A leak of 7 bytes a search exceeds the first.
 # The peak also holds the allocator's gaps, and rises with each rarer, larger search.
-MOST_IN_USE, MOST_AT_PEAK = 0.5, 10
+MOST_IN_USE, MOST_AT_PEAK = 0.5, 4
 
 
 def megabytes_in_use() -> float:
